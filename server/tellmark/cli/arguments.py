@@ -1,0 +1,168 @@
+"""The commands' names, options and help."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from tellmark.cli import commands
+from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DEFAULT_PORT
+
+
+def parser() -> ArgumentParser:
+    root = ArgumentParser(
+        "tellmark", description="Judges, on this computer, whether an AI wrote a text."
+    )
+    root.add_argument("--version", action="version", version=f"tellmark {version('tellmark')}")
+    subparsers = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(
+        run: Callable[[Namespace], int | None], *shared: Callable[[ArgumentParser], None]
+    ) -> ArgumentParser:
+        sub = subparsers.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        sub.set_defaults(run=run)
+        for add_options in shared:
+            add_options(sub)
+        return sub
+
+    command(commands.serve, _port, _model, _classifier)
+    _scan(command(commands.scan, _model, _classifier, _level, _column))
+    command(commands.extension).add_argument(
+        "--zips",
+        type=Path,
+        metavar="FOLDER",
+        help="where the store zips go (default: beside the extension)",
+    )
+    command(commands.autostart, _port, _model, _classifier).add_argument(
+        "state", nargs="?", choices=["on", "off"], help="leave out to see which it is"
+    )
+    command(commands.export).add_argument(
+        "name", nargs="?", default=DEFAULT_MODEL, help="default: gpt2"
+    )
+    _train(command(commands.train, _labelled_files, _model, _column))
+    _evaluate(command(commands.evaluate, _labelled_files, _model, _classifier, _level, _column))
+    return root
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise ArgumentTypeError(f"must be from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def _port(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--port", type=_between(0, 65535), default=DEFAULT_PORT, help="default: %(default)s"
+    )
+
+
+def _model(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--model", default=DEFAULT_MODEL, metavar="NAME", help="the scorer (default: %(default)s)"
+    )
+
+
+def _classifier(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--classifier",
+        default=DEFAULT_CLASSIFIER,
+        metavar="NAME",
+        help="boosted (the default), diveye, or a folder from `tellmark train`",
+    )
+
+
+def _level(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--level",
+        type=int,
+        choices=[1, 2, 3],
+        default=1,
+        help="1: no AI help (the default); 2: polishing allowed; 3: only raw AI output counts",
+    )
+
+
+def _column(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--column", default="text", metavar="NAME", help="a table's column of texts (default: text)"
+    )
+
+
+def _labelled_files(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="CSV or JSON Lines, with text and label"
+    )
+    sub.add_argument(
+        "--cache", type=Path, metavar="FOLDER", help="keep forward passes here, to resume or rerun"
+    )
+    sub.add_argument(
+        "--clean-corpus", action="store_true", help="remove the public corpus's known artefacts"
+    )
+
+
+def _scan(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "paths", nargs="+", metavar="PATH", help="files, folders, or - for standard input"
+    )
+    sub.add_argument("--json", action="store_true", help="print a JSON line for each document")
+    sub.add_argument(
+        "--csv", type=Path, metavar="FILE", help="write a row for each document (- prints them)"
+    )
+    sub.add_argument(
+        "--html", type=Path, metavar="FILE", help="write a report with the highlighted text"
+    )
+    sub.add_argument(
+        "--template", metavar="FILE", help="leave out the wording of this assignment or form"
+    )
+
+
+def _train(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--out", type=Path, required=True, metavar="FOLDER", help="where the classifier goes"
+    )
+    sub.add_argument(
+        "--kind", choices=["boosted", "diveye"], default="boosted", help="default: boosted"
+    )
+    sub.add_argument(
+        "--passages",
+        type=_between(100, 10**7),
+        default=48_000,
+        metavar="N",
+        help="score at most N (default: %(default)s)",
+    )
+    sub.add_argument(
+        "--language", action="append", metavar="CODE", help="a language it may judge (default: en)"
+    )
+    sub.add_argument(
+        "--without", action="append", default=[], metavar="GENERATOR", help="leave a generator out"
+    )
+    sub.add_argument(
+        "--recalibrate",
+        nargs="?",
+        const=DEFAULT_CLASSIFIER,
+        metavar="CLASSIFIER",
+        help="fit nothing; set this classifier's thresholds on the files' human texts",
+    )
+
+
+def _evaluate(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--detectors",
+        default="tellmark",
+        metavar="A,B",
+        help="tellmark (the default), diveye, fast-detectgpt, log-perplexity, log-rank, "
+        "entropy, lrr",
+    )
+    sub.add_argument(
+        "--documents",
+        action="append",
+        default=[],
+        metavar="DOMAIN",
+        help="also judge this domain's texts whole and spliced (all: every domain)",
+    )
+    sub.add_argument("--json", action="store_true", help="print each detector's figures as JSON")
+    sub.add_argument(
+        "--plots", type=Path, metavar="FOLDER", help="draw roc.png and calibration.png"
+    )

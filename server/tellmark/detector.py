@@ -1,0 +1,136 @@
+"""The Python API, which the server and the command line use too."""
+
+import hashlib
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+from cachetools import LRUCache
+from pydantic import ValidationError
+
+from tellmark.classifier.card import Level
+from tellmark.classifier.locate import find_classifier
+from tellmark.classifier.pipeline import Classifier, Reading
+from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL
+from tellmark.files.document import Document
+from tellmark.job import Job
+from tellmark.plan import Plan, plan
+from tellmark.preparation import ensure_bundle, ensure_compiled
+from tellmark.scheduler import Scheduler
+from tellmark.schema import DetectRequest, LevelRates, Report, Status, invalid_request
+from tellmark.scorer import Scorer
+from tellmark.text.prose import Reason
+
+_REMEMBERED_WINDOWS = 20_000
+
+
+class Detector:
+    """Judges whether an AI wrote a text. One instance may be shared between threads.
+
+    The first use on a machine downloads and exports the model. `classifier` is `"boosted"`,
+    `"diveye"` or a folder that `tellmark train` wrote. Faults raise `TellmarkError`.
+    """
+
+    def __init__(
+        self, model: str = DEFAULT_MODEL, classifier: str | Path = DEFAULT_CLASSIFIER
+    ) -> None:
+        folder, card = find_classifier(model, classifier)
+        self._scorer = self._open_scorer(model)
+        ensure_compiled(folder)
+        self._classifier = Classifier(folder, card)
+        self._scheduler = Scheduler(self._read, self._scorer.cores)
+        self._readings: LRUCache[bytes, Reading] = LRUCache(_REMEMBERED_WINDOWS)
+        self._readings_lock = threading.Lock()
+
+    def detect(
+        self,
+        text: str | Iterable[str],
+        *,
+        level: Level = 1,
+        explain: bool = False,
+        skip: Mapping[int, Reason] | None = None,
+    ) -> Report:
+        """Judge one author's text, given whole or as its paragraphs in reading order.
+
+        Level 1 counts any AI help, level 2 allows polishing, and level 3 counts only raw output.
+        `skip` gives a reason for each paragraph, by index, that is not the author's prose.
+        """
+        source = {"text" if isinstance(text, str | bytes) else "paragraphs": text}
+        try:
+            request = DetectRequest.model_validate(
+                {**source, "level": level, "explain": explain, "skip": skip or {}}
+            )
+        except ValidationError as error:
+            raise invalid_request(error) from None
+        return self.start(request).report()
+
+    def start(self, request: DetectRequest) -> Job:
+        """Queue a request and return at once, for streaming or to keep every core busy."""
+        return self._queue(request, self._plan(request))
+
+    def start_document(self, document: Document, level: Level = 1, explain: bool = False) -> Job:
+        """Like `start`, with offsets into the document's text."""
+        request = DetectRequest(
+            paragraphs=[document.text[block.start : block.end] for block in document.blocks],
+            skip={at: block.reason for at, block in enumerate(document.blocks) if block.reason},
+            level=level,
+            explain=explain,
+        )
+        planned = replace(
+            self._plan(request),
+            spans=[(block.start, block.end) for block in document.blocks],
+            boxes=[block.boxes for block in document.blocks] if document.pages else None,
+        )
+        return self._queue(request, planned)
+
+    def status(self) -> Status:
+        """What is loaded, and how often its verdicts are wrong."""
+        card = self._classifier.card
+        return Status(
+            state="ready",
+            version=version("tellmark"),
+            model=card.model,
+            provider=self._scorer.provider,
+            classifier=self._classifier.version,
+            trees="compiled" if self._classifier.trees.compiled else "interpreted",
+            prior=card.prior,
+            rates={
+                level: LevelRates(paragraph=rule.rates, document=rule.document.rates)
+                for level, rule in card.levels.items()
+            },
+        )
+
+    def _plan(self, request: DetectRequest) -> Plan:
+        return plan(request, self._scorer.tokenizer, self._classifier.card.languages)
+
+    def _queue(self, request: DetectRequest, planned: Plan) -> Job:
+        windows = planned.windows
+        with self._readings_lock:
+            known = [self._readings.get(_key(tokens)) for tokens in windows]
+        missing = [tokens for tokens, reading in zip(windows, known, strict=True) if not reading]
+        queued = iter(self._scheduler.submit(missing))
+        futures = [_finished(reading) if reading else next(queued) for reading in known]
+        return Job(request, planned, self._classifier, futures)
+
+    def _open_scorer(self, model: str) -> Scorer:
+        return Scorer(ensure_bundle(model))
+
+    def _read(self, tokens: Sequence[int], alone: bool) -> Reading:
+        reading = self._classifier.read(tokens, self._scorer.score(tokens, alone))
+        with self._readings_lock:
+            self._readings[_key(tokens)] = reading
+        return reading
+
+
+def _key(tokens: Sequence[int]) -> bytes:
+    return hashlib.blake2b(np.array(tokens, np.int32).tobytes(), digest_size=16).digest()
+
+
+def _finished(reading: Reading) -> Future[Reading]:
+    future: Future[Reading] = Future()
+    future.set_result(reading)
+    return future

@@ -1,0 +1,1 @@
+"""Readers that find the paragraphs of a file."""

@@ -1,0 +1,1 @@
+"""`tellmark scan`: many files in, one result each out."""

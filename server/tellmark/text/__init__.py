@@ -1,0 +1,1 @@
+"""From the caller's text to the passages that can be judged."""
