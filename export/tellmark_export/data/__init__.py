@@ -1,0 +1,1 @@
+"""Labelled texts, the passages cut from them, and their cached forward passes."""

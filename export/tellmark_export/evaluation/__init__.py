@@ -1,0 +1,1 @@
+"""Measures detectors on labelled texts, through the same pipeline that serves them."""

@@ -1,0 +1,45 @@
+"""Runs many requests through a detector, with or without a cache of forward passes."""
+
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from tellmark.detector import Detector
+from tellmark.job import Job
+from tellmark.preparation import ensure_bundle
+from tellmark.schema import DetectRequest, Report
+from tellmark.scorer import Scorer
+from tellmark.terminal import progress_bars
+from tellmark_export.data.cache import CachedScorer
+
+_AHEAD = 32
+
+
+class Runner(Detector):
+    def __init__(self, model: str, classifier: str, cache: Path | None) -> None:
+        self._cache = cache
+        super().__init__(model, classifier)
+        self.card = self._classifier.card
+
+    def run(self, requests: Sequence[DetectRequest], description: str) -> list[Report]:
+        if isinstance(self._scorer, CachedScorer):
+            self._scorer.cache.fill(
+                tokens for each in requests for tokens in self._plan(each).windows
+            )
+        jobs: deque[Job] = deque()
+        reports = []
+        try:
+            with progress_bars() as bars:
+                for request in bars.track(requests, description=description):
+                    jobs.append(self.start(request))
+                    if len(jobs) > _AHEAD:
+                        reports.append(jobs.popleft().report())
+            return reports + [job.report() for job in jobs]
+        finally:
+            for job in jobs:
+                job.cancel()
+
+    def _open_scorer(self, model: str) -> Scorer:
+        if self._cache:
+            return CachedScorer(ensure_bundle(model), self._cache)
+        return super()._open_scorer(model)

@@ -1,0 +1,117 @@
+"""Integer matrix products in which every token has its own scale.
+
+With one scale for a whole tensor, a text's score would depend on padding and batch neighbours.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import onnx_ir as ir
+from numpy.typing import NDArray
+
+from tellmark.arrays import Floats
+from tellmark_export.graph.builder import CONTRIB, Builder
+from tellmark_export.graph.trunk import Trunk
+
+# Seven bits: with eight, AVX2 without VNNI overflows its 16-bit sums of two products.
+WEIGHT_LEVELS = 63
+
+
+@dataclass
+class Weights:
+    """A [inputs, outputs] matrix as integers, with a scale for each output."""
+
+    integers: NDArray[np.int8]
+    scales: Floats
+
+    @classmethod
+    def of(cls, matrix: Floats) -> "Weights":
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(WEIGHT_LEVELS)
+        return cls(np.rint(matrix / scales).astype(np.int8), scales)
+
+    def apply(self, vector: Floats) -> Floats:
+        product: Floats = (vector @ self.integers) * self.scales
+        return product
+
+
+@dataclass
+class Activations:
+    """A [batch, length, channels] value as bytes, with a scale for each token."""
+
+    integers: ir.Value
+    scales: ir.Value
+    zero_point: int
+
+    @classmethod
+    def of(cls, op: Builder, x: ir.Value, typical: Floats) -> "Activations":
+        # After GELU almost the whole range is positive, so a fitted zero point gains a bit.
+        low, high = -typical.min(axis=-1).mean(), typical.max(axis=-1).mean()
+        zero = int(np.clip(np.rint(255 * low / (low + high) / 16) * 16, 16, 240))
+        above = op("Mul", op("ReduceMax", x, [-1]), np.float32(1 / (255 - zero)))
+        below = op("Mul", op("ReduceMin", x, [-1]), np.float32(-1 / zero))
+        scales = op("Max", above, below, np.float32(1e-12))
+        integers = op("QuantizeLinear", op("Div", x, scales), np.float32(1), np.uint8(zero))
+        return cls(integers, scales, zero)
+
+    def times(self, op: Builder, weights: Weights, scales: ir.Value | None = None) -> ir.Value:
+        product = op(
+            f"{CONTRIB}:MatMulIntegerToFloat",
+            self.integers,
+            weights.integers,
+            np.float32(1),
+            weights.scales,
+            np.uint8(self.zero_point),
+        )
+        return op("Mul", product, scales or self.scales)
+
+
+def quantize_trunk(trunk: Trunk, texts: list[list[int]]) -> None:
+    """Replace every product with a constant matrix. `texts` all begin with the start token."""
+    graph = trunk.model.graph
+    op = Builder(graph)
+    products: dict[ir.Value, list[ir.Node]] = defaultdict(list)
+    for node in graph:
+        if node.op_type == "MatMul" and _constant(node.inputs[1]) is not None and node.inputs[0]:
+            products[node.inputs[0]].append(node)
+    observed = trunk.observe(list(products), texts)
+
+    length = op("Squeeze", op("Shape", graph.inputs[0], start=1))
+    after_start = op("Min", op("Range", np.int64(0), length, np.int64(1)), np.int64(1))
+    start_mask = op("Unsqueeze", op("Cast", after_start, to=ir.DataType.FLOAT), [1])
+
+    for (x, nodes), seen in zip(products.items(), observed, strict=True):
+        mean = seen[:, 1:].mean(axis=(0, 1))
+        # A norm's output has a few large, nearly constant channels: those go into the bias.
+        producer = x.producer()
+        centred = producer is not None and producer.op_type.endswith("Normalization")
+        centre = mean if centred else np.zeros_like(mean)
+        rows = Activations.of(op, op("Sub", x, centre) if centred else x, seen[:, 1:] - centre)
+        for node in nodes:
+            matrix = _constant(node.inputs[1])
+            assert matrix is not None
+            weights = Weights.of(matrix)
+            result, bias = _with_bias(node.outputs[0])
+            # Also cancels the error that rounding the weights makes on the average token.
+            offset = bias + mean @ matrix - weights.apply(mean - centre)
+            if node.outputs[0] in trunk.keys_and_values:
+                # Most attention rests on the start token, whose rounding error would reach
+                # every other token. Its keys and values never vary, so they are stored exactly.
+                table = np.stack([seen[0, 0] @ matrix + bias, offset])
+                product = rows.times(op, weights, op("Mul", rows.scales, start_mask))
+                replacement = op("Add", product, op("Gather", table, after_start))
+            else:
+                replacement = op("Add", rows.times(op, weights), offset)
+            result.replace_all_uses_with(replacement)
+
+
+def _constant(value: ir.Value | None) -> Floats | None:
+    return None if value is None or value.const_value is None else value.const_value.numpy()
+
+
+def _with_bias(product: ir.Value) -> tuple[ir.Value, Floats]:
+    """The value after the product's own bias, and that bias."""
+    match product.consumers():
+        case [node] if node.op_type == "Add" and (bias := _constant(node.inputs[1])) is not None:
+            return node.outputs[0], bias
+    return product, np.zeros(1, np.float32)

@@ -1,0 +1,1 @@
+"""Fits a classifier. Every learned score reaches the next step out of fold."""

@@ -1,0 +1,99 @@
+"""`tellmark train`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from tellmark.classifier.card import CARD, Card
+from tellmark.classifier.locate import find_classifier
+from tellmark.errors import TellmarkError
+from tellmark.preparation import ensure_bundle
+from tellmark.storage import replacing
+from tellmark.terminal import console, progress_bars
+from tellmark_export.data.cache import CachedScorer
+from tellmark_export.data.labelled import Labelled, Sources, read_labelled
+from tellmark_export.data.sampling import Sample, all_passages, choose
+from tellmark_export.training.examples import FOLDS, fold_of
+
+_FEWEST_OF_A_SIDE = 50
+
+
+@dataclass(frozen=True)
+class TrainOptions(Sources):
+    out: Path
+    cache: Path | None
+    model: str
+    kind: str
+    passages: int
+    language: list[str] | None
+    without: list[str]
+    recalibrate: str | None
+
+
+def train(options: TrainOptions) -> None:
+    out = options.out.resolve()
+    cache = (options.cache or out.with_name(f"{out.name}.features")).resolve()
+    if out.exists() and any(out.iterdir()) and not _is_classifier(out):
+        raise TellmarkError("would_overwrite", f"{out} holds other files. Give --out a new folder.")
+    if out in (cache, *cache.parents):
+        raise TellmarkError("usage", "--cache must lie outside --out, which is replaced whole.")
+    card = (_recalibrate if options.recalibrate else _fit)(options, out, cache)
+    for name, rates in card.levels[1].rates.items():
+        console.print(f"{name:>10}: {rates.ai:6.1%} of {rates.count:,} passages flagged at level 1")
+    console.print(f"{cache} holds features derived from the texts. Delete it when you are done.")
+
+
+def _fit(options: TrainOptions, out: Path, cache: Path) -> Card:
+    from tellmark_export.training.fitting import fit_classifier
+
+    languages = options.language or ["en"]
+    samples = _passages(read_labelled(options, languages, ai_spans=True), languages)
+    generators = {sample.origin.generator for sample in samples}
+    if unknown := set(options.without) - generators:
+        raise TellmarkError(
+            "usage", f"No text has the generator {min(unknown)!r}. Check --without."
+        )
+    # Chosen first, so that leaving a generator out changes nothing else.
+    chosen, samples = (
+        [sample for sample in some if sample.origin.generator not in options.without]
+        for some in (choose(samples, options.passages), samples)
+    )
+    _check_enough(chosen)
+    scorer = CachedScorer(ensure_bundle(options.model), cache)
+    with replacing(out) as draft:
+        return fit_classifier(draft, options.kind, samples, chosen, scorer, languages)
+
+
+def _recalibrate(options: TrainOptions, out: Path, cache: Path) -> Card:
+    from tellmark_export.training.recalibrating import recalibrate
+
+    base, card = find_classifier(options.model, options.recalibrate or "")
+    texts = read_labelled(options, card.languages, unlabelled="human")
+    samples = _passages([text for text in texts if text.label == "human"], card.languages)
+    scorer = CachedScorer(ensure_bundle(options.model), cache)
+    with replacing(out) as draft:
+        return recalibrate(draft, base, card, choose(samples, options.passages), scorer)
+
+
+def _passages(texts: list[Labelled], languages: Collection[str]) -> list[Sample]:
+    with progress_bars() as bars:
+        return all_passages(
+            bars.track(texts, description=f"Reading {len(texts):,} texts"), languages
+        )
+
+
+def _is_classifier(folder: Path) -> bool:
+    own = (".ubj.gz", ".onnx", ".npz", CARD)
+    return (folder / CARD).exists() and all(path.name.endswith(own) for path in folder.iterdir())
+
+
+def _check_enough(samples: list[Sample]) -> None:
+    for side in ("human", "AI"):
+        own = [each for each in samples if (each.origin.label == "human") == (side == "human")]
+        if len(own) < _FEWEST_OF_A_SIDE or len(set(map(fold_of, own))) < FOLDS:
+            raise TellmarkError(
+                "too_few_texts",
+                f"The files give {len(own)} {side} passages of 50 words or more, from "
+                f"{len({each.origin.group for each in own})} groups. Training needs at least "
+                f"{_FEWEST_OF_A_SIDE}, from 25 groups or so; thousands are better.",
+            )
