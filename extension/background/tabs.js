@@ -1,6 +1,8 @@
 /** @import {Command} from "../page/main.js" */
 
 const GOOGLE_DOC = /^(\/document(?:\/u\/\d+)?\/d\/[\w-]{20,})\/(?:edit|view|preview)/;
+/** In a busy Chrome, the access that a click grants can reach the page after the script does. */
+const GRANT_MS = 150;
 
 /**
  * Turns the marks on or off, or opens the reader for what cannot be marked in place.
@@ -14,7 +16,12 @@ export async function toggle(tab) {
     if (address.searchParams.has("tab")) query.set("tab", address.searchParams.get("tab") ?? "");
     return openReader(tab, `${address.origin}${document[1]}/export?${query}`);
   }
-  const [state] = await command({ tabId: tab.id ?? -1 }, "toggle");
+  const target = { tabId: tab.id ?? -1 };
+  let [state] = await command(target, "toggle");
+  if (!state && address.protocol.startsWith("http")) {
+    await new Promise((resolve) => setTimeout(resolve, GRANT_MS));
+    [state] = await command(target, "toggle");
+  }
   if (state === "on" || state === "off")
     return inEveryFrame(tab.id, state === "on" ? "start" : "stop");
   // Firefox's PDF viewer and the browsers' own pages refuse scripts.

@@ -1,4 +1,5 @@
 /** @import {Paragraph, Piece} from "./types.js" */
+import { isShown } from "./lifetime.js";
 
 /**
  * The server counts code points, and JavaScript counts UTF-16 units.
@@ -40,6 +41,5 @@ export function slice(paragraph, from, to) {
  * @param {Paragraph} paragraph
  */
 export function isIntact({ pieces, block }) {
-  const shown = block.isConnected && block.ownerDocument.defaultView !== null;
-  return shown && pieces.every(({ node, data }) => node.isConnected && node.data === data);
+  return isShown(block) && pieces.every(({ node, data }) => node.isConnected && node.data === data);
 }

@@ -28,13 +28,13 @@ export const WARNINGS = {
 /** @type {Record<string, string>} */
 const REASONS = {
   too_short: "too short",
-  code: "code",
+  code: "of code",
   table: "in tables",
   quotation: "quoted",
-  references: "references",
+  references: "in references",
   not_prose: "not prose",
   repetitive: "repetitive",
-  footnote: "footnotes",
+  footnote: "in footnotes",
   excluded: "left out by you",
 };
 

@@ -140,6 +140,8 @@ export class Card {
     const [likeliest = ""] = Object.keys(TYPES).sort((a, b) => (types[b] ?? 0) - (types[a] ?? 0));
     const details = element("div", { class: "details" }, "Looking closer…");
     const exclude = () => {
+      // The chip is about to go, so the focus must go elsewhere.
+      this.#opener = null;
       this.close();
       this.#session.setExcluded(new Set([...this.#session.excluded, entry.paragraph.text]));
     };

@@ -83,7 +83,11 @@ export class Chips {
   #chipFor(entry) {
     let chip = this.#chips.get(entry.id);
     if (!chip) {
-      const parts = [element("span", { class: "words" }), element("span", { class: "chance" })];
+      const parts = [
+        element("span", { class: "words" }),
+        " ",
+        element("span", { class: "chance" }),
+      ];
       const button = element("button", { type: "button", "aria-haspopup": "dialog" }, ...parts);
       /** @type {Chip} */
       const made = { button, entry, spot: null };

@@ -128,8 +128,6 @@ export class Overlay {
     const root = this.#host.attachShadow({ mode: "closed" });
     const parts = [this.#summary.element, this.#card.element, this.#chips.element];
     const layer = element("div", { class: "layer", popover: "manual", lang: "en" }, ...parts);
-    this.#host.style.setProperty("all", "initial", "important");
-    this.#host.style.setProperty("display", "contents", "important");
     root.append(layer);
     document.documentElement.append(this.#host);
     adoptStyles(root, css);

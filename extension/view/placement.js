@@ -5,6 +5,7 @@ import { overlap, union, viewport } from "./geometry.js";
 /** As in overlay.css. */
 const SIZES = { full: [124, 18], short: [54, 18], dot: [12, 12] };
 const GAP = 6;
+const SHIFTS = [0, 24, 48, 96];
 const PROBE_SPACING = 24;
 const SOLID = "img, svg, video, canvas, iframe, embed, input, button, select, textarea, math";
 
@@ -13,6 +14,7 @@ const SOLID = "img, svg, video, canvas, iframe, embed, input, button, select, te
  * @property {keyof typeof SIZES} size
  * @property {number} line
  * @property {"right" | "left" | "after" | "below"} side
+ * @property {number} shift Further along the line, past a citation mark or a formula.
  */
 
 /** Finds chips room that covers none of the page's text. One is made for each pass. */
@@ -41,7 +43,8 @@ export class Placer {
     const spots = (size, sides) =>
       sides.flatMap((side) => {
         const atEnd = side === "after" || side === "below";
-        return atEnd && !endShows ? [] : [{ size, side, line: atEnd ? last : line }];
+        const shifts = atEnd && !endShows ? [] : side === "after" ? SHIFTS : [0];
+        return shifts.map((shift) => ({ size, side, shift, line: atEnd ? last : line }));
       });
     const candidates = [
       ...spots("full", ["right", "left", "after"]),
@@ -142,7 +145,7 @@ export class Placer {
  * @param {Rect[]} lines
  * @returns {Rect | null}
  */
-export function rectOf({ size, line, side }, { block }, lines) {
+export function rectOf({ size, line, side, shift }, { block }, lines) {
   const beside = lines[line];
   if (!beside) return null;
   const [width = 0, height = 0] = SIZES[size];
@@ -155,7 +158,7 @@ export function rectOf({ size, line, side }, { block }, lines) {
   const left = {
     right: right + gap,
     left: near.left - gap - width,
-    after: beside.right + gap,
+    after: beside.right + gap + shift,
     below: Math.max(near.left, right - width),
   }[side];
   const top = side === "below" ? beside.bottom : (beside.top + beside.bottom - height) / 2;

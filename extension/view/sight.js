@@ -1,4 +1,5 @@
 /** @import {Entry} from "../core/session.js" */
+import { isShown, unlessDead } from "../core/lifetime.js";
 import { lineRects, onScreen, overlap, union, viewport } from "./geometry.js";
 
 /** Knows which paragraphs are on screen, without measuring those that are far from it. */
@@ -36,7 +37,7 @@ export class Sight {
     this.#order = new Map(entries.map((entry, at) => [entry, at]));
     for (const block of before.keys()) {
       if (this.#byBlock.has(block)) continue;
-      this.#observer.unobserve(block);
+      unlessDead(() => this.#observer.unobserve(block));
       this.#near.delete(block);
     }
     for (const block of this.#byBlock.keys()) if (!before.has(block)) this.#observer.observe(block);
@@ -51,6 +52,7 @@ export class Sight {
   /** In reading order. */
   inView() {
     this.#inView ??= [...this.#near]
+      .filter(isShown)
       .flatMap((block) => {
         const entries = this.#byBlock.get(block) ?? [];
         return entries.length > 1 ? visiblePart(entries) : entries;

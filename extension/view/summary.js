@@ -24,7 +24,7 @@ export class Summary {
   #frames = button("", () => this.#around.allowFrames?.(this.#session.found?.frames ?? []), {
     class: "link",
   });
-  #restore = button("", () => this.#session.setExcluded(new Set()), { class: "link" });
+  #restore = button("", () => this.#putBack(), { class: "link" });
   #copy = button("Copy summary", () => this.#copySummary());
   #fold = button("–", () => this.#toggleFolded(), {
     class: "icon",
@@ -112,9 +112,12 @@ export class Summary {
 
     this.#results.hidden = ai + uncertain + human === 0;
     const soFar = session.isDone ? "" : " so far";
+    const only = session.isDone && counts.posts.length === 1 ? counts.posts[0] : undefined;
     setText(
       this.#shares,
-      `${percent(counts.judgedShare)} of the text judged${soFar}, and ${percent(counts.aiShare)} of that flagged.`,
+      (only ? `${chance(only.probability)} probability of AI writing. ` : "") +
+        `${percent(counts.judgedShare)} of the text judged${soFar}, ` +
+        `and ${percent(counts.aiShare)} of that flagged.`,
     );
     this.#drawPosts(counts);
     this.#map.draw(session);
@@ -148,7 +151,7 @@ export class Summary {
       text = `${flagged} of ${posts.length} posts flagged`;
       verdict = flagged ? "ai" : "";
     } else if (posts[0]) {
-      text = `${VERDICTS[posts[0].verdict]} · ${chance(posts[0].probability)}`;
+      text = VERDICTS[posts[0].verdict];
       verdict = posts[0].verdict;
     }
     setText(this.#headline, text);
@@ -183,6 +186,11 @@ export class Summary {
     const entries = tally(this.#session).posts[at]?.hearing.entries ?? [];
     const entry = entries.find((each) => this.#session.verdictOf(each));
     if (entry) this.#goTo(entry);
+  }
+
+  #putBack() {
+    this.#session.setExcluded(new Set());
+    this.element.focus({ preventScroll: true });
   }
 
   #toggleFolded() {

@@ -1,4 +1,5 @@
 /** @import {Paragraph} from "../core/types.js" */
+import { isShown, unlessDead } from "../core/lifetime.js";
 import { adoptStyles, windowOf } from "./dom.js";
 
 /** @typedef {[Paragraph, string]} Stroke Some text, and its highlight's name in tints.css. */
@@ -28,13 +29,14 @@ export class Tints {
    * @param {Stroke[]} strokes
    */
   paint(key, strokes) {
-    for (const [highlight, range] of this.#painted.get(key) ?? []) highlight.delete(range);
+    for (const [highlight, range] of this.#painted.get(key) ?? [])
+      unlessDead(() => highlight.delete(range));
     this.#painted.delete(key);
     /** @type {[Highlight, StaticRange][]} */
     const painted = [];
     for (const [{ pieces }, name] of strokes) {
       for (const { node, start, end } of pieces) {
-        if (!node.isConnected || !windowOf(node)) continue;
+        if (!isShown(node)) continue;
         const range = new StaticRange({
           startContainer: node,
           startOffset: start,
@@ -53,8 +55,8 @@ export class Tints {
   keepOnly(keys) {
     for (const key of this.#painted.keys()) if (!keys.has(key)) this.paint(key, []);
     for (const [root, unstyle] of this.#styled) {
-      if (root.isConnected && windowOf(root)) continue;
-      unstyle();
+      if (isShown(root)) continue;
+      unlessDead(unstyle);
       this.#styled.delete(root);
       this.#highlights.delete(/** @type {Document} */ (root));
     }
@@ -79,8 +81,9 @@ export class Tints {
 
   #removeAll() {
     for (const [owner, own] of this.#highlights) {
-      for (const name of own.keys()) windowOf(owner)?.CSS.highlights.delete(`tellmark-${name}`);
+      for (const name of own.keys())
+        unlessDead(() => windowOf(owner)?.CSS.highlights.delete(`tellmark-${name}`));
     }
-    for (const unstyle of this.#styled.values()) unstyle();
+    for (const unstyle of this.#styled.values()) unlessDead(unstyle);
   }
 }
