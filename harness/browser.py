@@ -53,8 +53,8 @@ class Browser(ABC):
         self._home = driver.current_window_handle
 
     @abstractmethod
-    def press_button(self) -> None:
-        """The toolbar's, which grants access to the tab as a real click does."""
+    def press_button(self) -> float:
+        """The toolbar's, which grants access to the tab as a real click does. Gives the time."""
 
     @abstractmethod
     def stop_background(self) -> None: ...

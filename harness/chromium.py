@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from typing import Any
 
 import httpx
@@ -40,10 +41,12 @@ class Chromium(Browser):
         welcome = until(lambda: self._targets("page", "/welcome.html"))[0]["url"]
         self.origin = welcome.rpartition("/")[0]
 
-    def press_button(self) -> None:
+    def press_button(self) -> float:
         tab = self._targets("tab", self.driver.current_url)[0]["targetId"]
         self._call("Target.activateTarget", targetId=tab)
+        pressed = time.time()
         self._call("Extensions.triggerAction", id=self.origin.rpartition("/")[2], targetId=tab)
+        return pressed
 
     def stop_background(self) -> None:
         for worker in self._targets("service_worker", "/background/main.js"):

@@ -34,10 +34,11 @@ class Firefox(Browser):
         self.origin = self.privileged("return extension.baseURL").rstrip("/")
         until(lambda: len(self.driver.window_handles) > 1)
 
-    def press_button(self) -> None:
-        self.privileged(
-            "ExtensionParent.apiManager.global.browserActionFor(extension).triggerAction(window)"
-        )
+    def press_button(self) -> float:
+        script = """const pressed = Date.now() / 1000;
+        ExtensionParent.apiManager.global.browserActionFor(extension).triggerAction(window);
+        return pressed;"""
+        return float(self.privileged(script))
 
     def stop_background(self) -> None:
         self.privileged("return extension.terminateBackground({ disableResetIdleForTest: true })")

@@ -1,19 +1,17 @@
 /**
  * Firefox throws at any use of an object whose frame has moved on to another page.
- * @template T
- * @param {() => T} use
+ * @param {object} object
  */
-export function unlessDead(use) {
+export function isAlive(object) {
   try {
-    return use();
-  } catch (error) {
-    if (String(error).includes("dead object")) return undefined;
-    throw error;
+    return "constructor" in object;
+  } catch {
+    return false;
   }
 }
 
 /** @param {Node} node */
 export function isShown(node) {
-  const owner = () => node.ownerDocument ?? /** @type {Document} */ (node);
-  return !!unlessDead(() => node.isConnected && owner().defaultView);
+  if (!isAlive(node) || !node.isConnected) return false;
+  return (node.ownerDocument ?? /** @type {Document} */ (node)).defaultView !== null;
 }

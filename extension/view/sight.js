@@ -1,5 +1,5 @@
 /** @import {Entry} from "../core/session.js" */
-import { isShown, unlessDead } from "../core/lifetime.js";
+import { isAlive, isShown } from "../core/lifetime.js";
 import { lineRects, onScreen, overlap, union, viewport } from "./geometry.js";
 
 /** Knows which paragraphs are on screen, without measuring those that are far from it. */
@@ -37,7 +37,7 @@ export class Sight {
     this.#order = new Map(entries.map((entry, at) => [entry, at]));
     for (const block of before.keys()) {
       if (this.#byBlock.has(block)) continue;
-      unlessDead(() => this.#observer.unobserve(block));
+      if (isAlive(block)) this.#observer.unobserve(block);
       this.#near.delete(block);
     }
     for (const block of this.#byBlock.keys()) if (!before.has(block)) this.#observer.observe(block);

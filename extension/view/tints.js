@@ -1,5 +1,5 @@
 /** @import {Paragraph} from "../core/types.js" */
-import { isShown, unlessDead } from "../core/lifetime.js";
+import { isAlive, isShown } from "../core/lifetime.js";
 import { adoptStyles, windowOf } from "./dom.js";
 
 /** @typedef {[Paragraph, string]} Stroke Some text, and its highlight's name in tints.css. */
@@ -29,8 +29,9 @@ export class Tints {
    * @param {Stroke[]} strokes
    */
   paint(key, strokes) {
-    for (const [highlight, range] of this.#painted.get(key) ?? [])
-      unlessDead(() => highlight.delete(range));
+    for (const [highlight, range] of this.#painted.get(key) ?? []) {
+      if (isAlive(highlight)) highlight.delete(range);
+    }
     this.#painted.delete(key);
     /** @type {[Highlight, StaticRange][]} */
     const painted = [];
@@ -56,7 +57,7 @@ export class Tints {
     for (const key of this.#painted.keys()) if (!keys.has(key)) this.paint(key, []);
     for (const [root, unstyle] of this.#styled) {
       if (isShown(root)) continue;
-      unlessDead(unstyle);
+      if (isAlive(root)) unstyle();
       this.#styled.delete(root);
       this.#highlights.delete(/** @type {Document} */ (root));
     }
@@ -81,9 +82,9 @@ export class Tints {
 
   #removeAll() {
     for (const [owner, own] of this.#highlights) {
-      for (const name of own.keys())
-        unlessDead(() => windowOf(owner)?.CSS.highlights.delete(`tellmark-${name}`));
+      if (!isShown(owner)) continue;
+      for (const name of own.keys()) windowOf(owner).CSS.highlights.delete(`tellmark-${name}`);
     }
-    for (const unstyle of this.#styled.values()) unlessDead(unstyle);
+    for (const [root, unstyle] of this.#styled) if (isAlive(root)) unstyle();
   }
 }

@@ -27,11 +27,9 @@ _LATEX_OPENING = re.compile(r"^\\documentclass", re.MULTILINE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
-def decode(data: bytes, html: bool = False) -> UnicodeDammit:
-    """By byte-order mark, else as UTF-8, else as the page declares or as Windows-1252."""
-    return UnicodeDammit(
-        data, is_html=html, user_encodings=["utf-8"] + ["windows-1252"] * (not html)
-    )
+def decode(data: bytes) -> UnicodeDammit:
+    """By byte-order mark, else as UTF-8, else as Windows-1252."""
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
 
 
 def binary_kind(data: bytes) -> Kind | None:
@@ -51,7 +49,7 @@ def read_document(data: bytes, name: str = "") -> Document:
         )
     if kind := binary_kind(data) or (named if named in ("pdf", "docx") else None):
         return _read_as(kind, data)
-    text = decode(data, html=named == "html").unicode_markup or ""
+    text = decode(data).unicode_markup or ""
     if len(_CONTROLS.findall(text, 0, 4000)) > 0.01 * min(len(text), 4000) or text.startswith(
         "{\\rtf"
     ):

@@ -111,7 +111,8 @@ def _read(
     words = words_of(text)
     paragraph = Paragraph(index, normalised.mapped, words, normalised.warnings)
     paragraph.reason = skip.get(index) or prose.why_not_prose(source, text, words, under_references)
-    if paragraph.reason is None:
+    # A word said over and over is in no language.
+    if paragraph.reason is None and not prose.is_repetitive(words):
         _check_language(Passage([paragraph]), languages)
     return paragraph
 
