@@ -52,7 +52,11 @@ export function tally(session) {
     posts: session.hearings.flatMap((hearing) => {
       const whole = hearing.progress.whole;
       const found = whole?.levels[session.level];
-      return whole && found?.probability != null ? [{ hearing, whole, ...found }] : [];
+      if (!whole || found?.probability == null) return [];
+      // A low probability beside "Uncertain" would puzzle, when the cause is what was skipped.
+      const unread = found.verdict === "uncertain" && whole.judged_share < 0.5;
+      const label = unread ? "Mostly not judged" : VERDICTS[found.verdict];
+      return [{ hearing, whole, label, ...found }];
     }),
   };
 }
@@ -73,9 +77,9 @@ export function summaryMarkdown(session, title) {
       "",
     );
   }
-  for (const { hearing, whole, verdict, probability, ai_share } of posts) {
+  for (const { hearing, whole, label, probability, ai_share } of posts) {
     lines.push(
-      `- **${VERDICTS[verdict]}** (${asText(chance(probability))}): ${asText(hearing.name)}. ` +
+      `- **${label}** (${asText(chance(probability))}): ${asText(hearing.name)}. ` +
         `${percent(whole.judged_share)} of ${counted(whole.words, "word")} judged, ` +
         `${percent(ai_share)} of those flagged.`,
     );

@@ -1,7 +1,7 @@
 /** @import {Entry, Session} from "../core/session.js" */
 /** @import {Surroundings} from "./overlay.js" */
 import { summaryMarkdown, tally } from "../core/tally.js";
-import { CAUTION, chance, counted, percent, VERDICTS } from "../core/wording.js";
+import { CAUTION, chance, counted, percent } from "../core/wording.js";
 import { button, element, fill, setText } from "./dom.js";
 import { FlagMap } from "./map.js";
 import { showTrouble } from "./notice.js";
@@ -151,7 +151,7 @@ export class Summary {
       text = `${flagged} of ${posts.length} posts flagged`;
       verdict = flagged ? "ai" : "";
     } else if (posts[0]) {
-      text = VERDICTS[posts[0].verdict];
+      text = posts[0].label;
       verdict = posts[0].verdict;
     }
     setText(this.#headline, text);
@@ -168,14 +168,14 @@ export class Summary {
     if (listed === this.#listed) return;
     this.#listed = listed;
     const focused = [...this.#posts.children].findIndex((item) => item.matches(":focus-within"));
-    const items = rows.map(({ hearing, verdict, probability }, at) => {
+    const items = rows.map(({ hearing, verdict, label, probability }, at) => {
       const link = button("", () => this.#goToPost(at));
-      const label = element(
+      const mark = element(
         "span",
         { class: `verdict ${verdict}` },
-        `${VERDICTS[verdict]} ${chance(probability)}`,
+        `${label} ${chance(probability)}`,
       );
-      return element("li", {}, fill(link, element("span", { class: "grow" }, hearing.name), label));
+      return element("li", {}, fill(link, element("span", { class: "grow" }, hearing.name), mark));
     });
     fill(this.#posts, ...items);
     items[focused]?.querySelector("button")?.focus({ preventScroll: true });

@@ -94,9 +94,12 @@ def test_a_change_of_policy_redraws_without_the_server(browser, site, server):
         round(100 * r["probability"])
         for r in server.detect(paragraphs=texts, level=3)["paragraphs"]
     ]
-    shown = lambda: [
-        int(c.get_attribute("aria-label").split()[-1].strip("<>%")) for c in browser.chips()
-    ]
+
+    def shown():
+        return [
+            int(c.get_attribute("aria-label").split()[-1].strip("<>%")) for c in browser.chips()
+        ]
+
     until(lambda: shown() == pytest.approx(wanted, abs=1))
     assert not [request for request in site.requests if "/v1/" in request]
     assert browser.as_extension("return chrome.storage.local.get('level')") == {"level": 3}

@@ -18,7 +18,7 @@ TEXTS = st.text() | st.lists(st.sampled_from(PIECES)).map("".join)
         "The “final” draft—our best—isn’t finished… It offers efficient flow.",
         "The ``final'' draft --- our best -- isn't finished\\ldots It offers efficient flow.",
         'The "final"\r\ndraft - our best - isn\'t\u00a0finished...  It oﬀers eﬃcient ﬂow.',
-        '## The "**final**" draft-our *best*-isn\'t finished... It [offers](http://a.b) efficient flow.',
+        '# The "**final**" draft-our *best*-isn\'t finished... It [offers](a) efficient flow.',
         'The "final" draft-our best-isn\'t finished... It offers efficient flow [3, 4].',
         'The "final" \\emph{draft}-our best-isn\'t finished... It offers efficient flow~\\cite{a}.',
         'The "final" draft-our best-isn\'t finished... It offers efficient flow (Li et al., 2020).',
