@@ -33,6 +33,8 @@ def test_evaluate_compares_detectors_and_draws_plots(tellmark, tmp_path):
     assert {path.name for path in (tmp_path / "plots").iterdir()} == {"roc.png", "calibration.png"}
     again = tellmark("evaluate", "a.csv", *options)
     assert "| tellmark " in again.stdout and "Scoring" not in again.stderr
+    traps = json.loads(tellmark("evaluate", "a.csv", "--traps", "--json").stdout)
+    assert traps["tellmark"]["traps"]["zero-width spaces"]["changed"] == 0
 
 
 def test_recalibrating_raises_thresholds_on_text_that_was_being_flagged(

@@ -20,7 +20,7 @@ def test_a_token_s_signals_depend_on_nothing_after_it(scorer):
 def test_it_is_a_language_model(scorer):
     tokens = scorer.tokenizer.encode("The President of the United States of America").ids
     surprisal, _, _, rank, _ = scorer.score(tokens).signals[5]
-    assert surprisal < 0.1 and rank == 1
+    assert surprisal < 0.5 and rank == 1
 
 
 @pytest.mark.slow

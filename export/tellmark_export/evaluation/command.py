@@ -16,6 +16,7 @@ from tellmark_export.evaluation.documents import spliced_figures, whole_figures
 from tellmark_export.evaluation.passages import METRICS, WORDS, Outcomes, Passages, one_passage_each
 from tellmark_export.evaluation.runner import Runner
 from tellmark_export.evaluation.tables import tables
+from tellmark_export.evaluation.traps import trap_figures
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class EvaluateOptions(Sources):
     level: Level
     detectors: str
     documents: list[str]
+    traps: bool
     json: bool
     plots: Path | None
 
@@ -75,6 +77,8 @@ def evaluate(options: EvaluateOptions) -> None:
     if whole and names[0] not in METRICS:
         figures[names[0]]["documents"] = whole_figures(runner(classifiers[names[0]]), whole)
         figures[names[0]]["spliced"] = spliced_figures(runner(classifiers[names[0]]), whole)
+    if options.traps and names[0] not in METRICS:
+        figures[names[0]]["traps"] = trap_figures(runner(classifiers[names[0]]), samples)
     print(json.dumps(figures, indent=1) if options.json else "\n".join(tables(figures)))
     if options.plots:
         draw_plots(options.plots, passages, outcomes)

@@ -24,6 +24,7 @@ METRICS = {
     "log-rank": ("log_rank", -1),
     "entropy": ("entropy", -1),
     "lrr": ("lrr", 1),
+    "length": ("tokens", 1),
 }
 """Each zero-shot detector's feature, and the sign that makes it rise with AI text."""
 _LENGTHS = {
@@ -73,6 +74,7 @@ class Passages:
         self._groups = np.array([stable_hash(each.origin.group) for each in samples])
         self._breakdowns = {
             "domains": np.array([each.origin.domain for each in samples]),
+            "sources": np.array([each.origin.source for each in samples]),
             "generators": np.array([each.origin.generator for each in samples]),
             "lengths": np.array(
                 [

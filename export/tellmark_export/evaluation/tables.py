@@ -12,6 +12,7 @@ _COLUMNS = {
     "caught_at_5": "Caught at 5%",
     "flagged": "Flagged",
     "false_flags": "Falsely flagged",
+    "changed": "Verdicts changed",
     "f1": "F1",
     "paragraph_f1": "Paragraph F1",
     "calibration_error": "Calibration error",
@@ -22,9 +23,11 @@ _COLUMNS = {
 _DECIMAL = ("auroc", "f1", "paragraph_f1", "calibration_error")
 _BREAKDOWNS = {
     "domains": "Domain",
+    "sources": "Source",
     "generators": "Generator",
     "lengths": "Length",
     "documents": "Whole texts",
+    "traps": "The same passages",
 }
 
 
@@ -56,5 +59,6 @@ def _cell(row: Mapping[str, Any], key: str) -> str:
     if not isinstance(value := row.get(key, ""), float):
         return f"{value:,}" if value != "" else ""
     scale, digits, unit = (1, 3, "") if key in _DECIMAL else (100, 1, "%")
-    interval = "–".join(f"{scale * end:.{digits}f}" for end in row["intervals"].get(key, []))
+    ends = row.get("intervals", {}).get(key, [])
+    interval = "–".join(f"{scale * end:.{digits}f}" for end in ends)
     return f"{scale * value:.{digits}f}{unit}" + (f" ({interval})" if interval else "")

@@ -33,6 +33,18 @@ def prior_weights(types: Integers) -> Doubles:
     return np.asarray(weights / weights.mean())
 
 
+def balance_domains(samples: list[Sample], weights: Doubles) -> Doubles:
+    """Evens human and AI text within each domain, so that a subject is no evidence."""
+    _, domains = np.unique([sample.origin.domain for sample in samples], return_inverse=True)
+    is_ai = np.array([sample.origin.label != "human" for sample in samples], np.int64)
+    totals = np.ones((domains.max() + 1, 2))
+    np.add.at(totals, (domains, is_ai), weights)
+    # Limited, because a domain with hardly any of one side cannot be evened.
+    factors = np.sqrt(totals[:, ::-1] / totals).clip(0.6, 3)
+    balanced = weights * factors[domains, is_ai]
+    return np.asarray(balanced / balanced.mean())
+
+
 @dataclass(frozen=True)
 class Examples:
     """Each passage gives two rows: itself, and then a short opening of it.

@@ -18,6 +18,7 @@ from tellmark_export.data.sampling import Sample
 from tellmark_export.training import booster, style
 from tellmark_export.training.examples import Examples, fold_of, prior
 from tellmark_export.training.rules import fit_rules
+from tellmark_export.training.style_graph import save_style
 from tellmark_export.training.thresholds import BAND_STARTS
 from tellmark_export.training.wording import fit_wording
 
@@ -44,7 +45,7 @@ def fit_classifier(
         columns = {name: columns[name] for name in DIVEYE}
     else:
         networks = style.fit_style(examples)
-        style.save_style(networks, cache.spread, folder / STYLE)
+        save_style(networks, cache.spread, folder / STYLE)
         columns.update(zip(STYLE_FEATURES, style.out_of_fold(networks, examples).T, strict=True))
         types = np.array([TYPES.index(sample.origin.label) for sample in samples])
         folds = np.array([fold_of(sample) for sample in samples])

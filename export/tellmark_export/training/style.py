@@ -4,24 +4,19 @@ One network is trained for each fold, side by side so that the states are read o
 the fold that it never saw, and their average is what ships.
 """
 
-import logging
 import math
-import warnings
-from pathlib import Path
 
 import numpy as np
 import torch
-from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 from torch.nn import functional
 
 from tellmark.arrays import Floats
-from tellmark.signals import SIGNALS
 from tellmark.terminal import progress_bars
 from tellmark_export.data.cache import STEPS
-from tellmark_export.training.examples import FOLDS, Examples, prior_weights
+from tellmark_export.training.examples import FOLDS, Examples, balance_domains, prior_weights
 
-HIDDEN = 96
+HIDDEN = 192
 EPOCHS = 8
 MIN_STEPS = 150
 BATCH = 64
@@ -48,10 +43,10 @@ class PerFold(nn.Module):
 class StyleNetworks(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.from_states = nn.Linear(width, FOLDS * HIDDEN, bias=False)
+        self.from_states = nn.Parameter(torch.randn(width, FOLDS * HIDDEN) / math.sqrt(3 * width))
         self.from_signals = nn.Linear(_SIGNAL_INPUTS, FOLDS * HIDDEN)
         self.token = PerFold(HIDDEN, HIDDEN)
-        self.passage = PerFold(2 * HIDDEN, HIDDEN)
+        self.passage = PerFold(4 * HIDDEN, HIDDEN)
         self.types = PerFold(HIDDEN, 4)
 
     def per_token(self, states: Tensor, signals: Tensor) -> Tensor:
@@ -67,36 +62,27 @@ class StyleNetworks(nn.Module):
             torch.log(rank) / 2 - 1,
             echo / 3 - 3,
         )
-        mixed = self.from_states(states) + self.from_signals(torch.stack(inputs, -1))
+        mixed = states @ self.from_states + self.from_signals(torch.stack(inputs, -1))
         first = functional.gelu(mixed).reshape(-1, FOLDS, HIDDEN).transpose(0, 1)
         return torch.cat([first, functional.gelu(self.token(first))], -1)
 
     def per_passage(self, pooled: Tensor) -> Tensor:
-        """[folds, passages, 2 * HIDDEN] means to the logits of the four types."""
+        """[folds, passages, 4 * HIDDEN] to the logits of the four types."""
         logits: Tensor = self.types(functional.gelu(self.passage(pooled)))
         return logits
+
+
+def pool(tokens: Tensor) -> Tensor:
+    """[..., tokens, channels] to each channel's mean, then its standard deviation."""
+    mean = tokens.mean(-2, dtype=torch.float32)
+    squares = (tokens * tokens).mean(-2, dtype=torch.float32)
+    return torch.cat([mean, ((squares - mean * mean).relu() + 1e-3).sqrt()], -1)
 
 
 def stage_log_odds(logits: Tensor) -> Tensor:
     """The four types' logits to the three stages' log-odds."""
     stages = [logits[..., at + 1 :].logsumexp(-1) - logits[..., at] for at in range(3)]
     return torch.stack(stages, -1)
-
-
-class Served(nn.Module):
-    """What `style.onnx` holds: one window's raw states and signals to three log-odds."""
-
-    def __init__(self, networks: StyleNetworks, mean: Floats, deviation: Floats) -> None:
-        super().__init__()
-        self.networks = networks
-        self.mean = nn.Buffer(torch.tensor(mean))
-        self.scale = nn.Buffer(torch.tensor(1 / deviation))
-
-    def forward(self, states: Tensor, signals: Tensor) -> Tensor:
-        # The limits of the bytes that the networks were trained on.
-        standard = ((states - self.mean) * self.scale).clamp(-127 / STEPS, 127 / STEPS)
-        pooled = self.networks.per_token(standard, signals).mean(1, keepdim=True)
-        return stage_log_odds(self.networks.per_passage(pooled)).mean((0, 1))
 
 
 def fit_style(examples: Examples) -> StyleNetworks:
@@ -107,7 +93,8 @@ def fit_style(examples: Examples) -> StyleNetworks:
     types = torch.tensor(examples.types[:count])
     held_out = np.arange(FOLDS)[:, None] == examples.folds[:count]
     # The booster restores the prior, so the rare types are raised only part of the way to it.
-    weights = torch.tensor(np.sqrt(prior_weights(examples.types[:count])) * ~held_out).float()
+    by_type = np.sqrt(prior_weights(examples.types[:count]))
+    weights = torch.tensor(balance_domains(examples.samples, by_type) * ~held_out).float()
     epochs = max(EPOCHS, math.ceil(MIN_STEPS * BATCH / count))
     order = np.concatenate([chance.permutation(count) for _ in range(epochs)])
     batches = np.array_split(order, len(order) // BATCH)
@@ -122,8 +109,8 @@ def fit_style(examples: Examples) -> StyleNetworks:
             with _fast_arithmetic():
                 states = states.to(_precision()).mul_(kept.to(_precision()))
                 tokens = networks.per_token(states.flatten(0, 1), signals.flatten(0, 1))
-                pooled = tokens.unflatten(1, (len(batch), SAMPLED_TOKENS)).mean(2)
-            logits = networks.per_passage(pooled.float()).transpose(1, 2)
+            pooled = pool(tokens.unflatten(1, (len(batch), SAMPLED_TOKENS)))
+            logits = networks.per_passage(pooled).transpose(1, 2)
             losses = functional.cross_entropy(
                 logits, types[batch].expand(FOLDS, -1), reduction="none", label_smoothing=0.01
             )
@@ -138,7 +125,7 @@ def fit_style(examples: Examples) -> StyleNetworks:
 def out_of_fold(networks: StyleNetworks, examples: Examples) -> Floats:
     """[rows, stages]"""
     count = len(examples.samples)
-    pooled = torch.empty(2 * count, 2 * HIDDEN)
+    pooled = torch.empty(2 * count, 4 * HIDDEN)
     with progress_bars() as bars:
         for index in bars.track(range(count), description="Scoring held-out groups"):
             stored = examples.stored[index]
@@ -149,28 +136,10 @@ def out_of_fold(networks: StyleNetworks, examples: Examples) -> Floats:
                 signals = functional.pad(torch.tensor(stored.signals), padding, value=1)
                 tokens = networks.per_token(states / STEPS, signals)[examples.folds[index]]
             for row in (index, count + index):
-                pooled[row] = tokens[: examples.rows[row][1]].float().mean(0)
-    logits = networks.per_passage(pooled)[examples.folds, np.arange(2 * count)]
+                pooled[row] = pool(tokens[: examples.rows[row][1]].float())
+    every_fold = torch.cat([networks.per_passage(some) for some in pooled.split(4096)], 1)
+    logits = every_fold[examples.folds, np.arange(2 * count)]
     return stage_log_odds(logits).numpy()
-
-
-def save_style(networks: StyleNetworks, spread: tuple[Floats, Floats], path: Path) -> None:
-    example = (torch.zeros(9, len(spread[0])), torch.ones(9, len(SIGNALS)))
-    tokens = {0: torch.export.Dim.DYNAMIC}
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            Served(networks, *spread).eval(),
-            example,
-            input_names=["states", "signals"],
-            dynamic_shapes=(tokens, tokens),
-            dynamo=True,
-            verbose=False,
-        )
-    assert program is not None
-    # The exporter records stack traces, which name this machine's folders.
-    ClearMetadataAndDocStringPass()(program.model)
-    program.save(path, external_data=False)
 
 
 def _sample_tokens(

@@ -153,7 +153,7 @@ def _evaluate(sub: ArgumentParser) -> None:
         default="tellmark",
         metavar="A,B",
         help="tellmark (the default), diveye, fast-detectgpt, log-perplexity, log-rank, "
-        "entropy, lrr",
+        "entropy, lrr, length",
     )
     sub.add_argument(
         "--documents",
@@ -161,6 +161,9 @@ def _evaluate(sub: ArgumentParser) -> None:
         default=[],
         metavar="DOMAIN",
         help="also judge this domain's texts whole and spliced (all: every domain)",
+    )
+    sub.add_argument(
+        "--traps", action="store_true", help="judge passages again in other markup and typography"
     )
     sub.add_argument("--json", action="store_true", help="print each detector's figures as JSON")
     sub.add_argument(
