@@ -16,6 +16,7 @@ import { reasonList, rhythmPlot, wordLegend } from "./explanation.js";
 import { lineRects, onScreen, union, viewport } from "./geometry.js";
 
 const MARGIN = 8;
+const CHIP_ROOM = 170;
 const HOVER_MS = 200;
 
 /** What is known of one paragraph, beside it. */
@@ -101,11 +102,14 @@ export class Card {
     const fitsBelow = text.bottom + height + 2 * MARGIN < screen.bottom;
     const fitsAbove = text.top - height - 2 * MARGIN > 0;
     const above = !fitsBelow && fitsAbove ? text.top - height - MARGIN : text.bottom + MARGIN;
-    const top = clamp(isBeside ? text.top + 26 : above, screen.bottom - height);
+    let top = clamp(isBeside ? text.top + 26 : above, screen.bottom - height);
     let left = clamp(isBeside ? text.right + MARGIN : text.right - width, screen.right - width);
     const obstacle = this.#obstacle.getBoundingClientRect();
     if (top + height > obstacle.top && left + width > obstacle.left) {
-      left = clamp(obstacle.left - width - MARGIN, screen.right - width);
+      const pastChips = text.right + CHIP_ROOM;
+      if (obstacle.top > height + 2 * MARGIN && pastChips + width + MARGIN < screen.right) {
+        [left, top] = [pastChips, obstacle.top - height - MARGIN];
+      } else left = clamp(obstacle.left - width - MARGIN, screen.right - width);
     }
     this.element.style.left = `${left}px`;
     this.element.style.top = `${top}px`;

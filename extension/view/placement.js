@@ -46,7 +46,12 @@ export class Placer {
         const shifts = atEnd && !endShows ? [] : side === "after" ? SHIFTS : [0];
         return shifts.map((shift) => ({ size, side, shift, line: atEnd ? last : line }));
       });
+    // A left column's chips go in the margin, not over whatever the right column holds.
+    const { left, right } = paragraph.block.getBoundingClientRect();
+    const inLeftColumn =
+      lines.length > 2 && (lines[line]?.right ?? right) < left + 0.55 * (right - left);
     const candidates = [
+      ...(inLeftColumn ? [...spots("full", ["left"]), ...spots("short", ["left"])] : []),
       ...spots("full", ["right", "left", "after"]),
       ...spots("short", ["right", "left", "after", "below"]),
       ...spots("dot", ["left", "right", "after", "below"]),

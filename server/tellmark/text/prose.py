@@ -83,13 +83,19 @@ def why_not_prose(
         return "too_short"
     if sum(word[0].isalpha() and len(word) < 40 for word in words) < 0.6 * len(words):
         return "not_prose"
-    return None
+    return "not_prose" if _is_names(text, words, clauses) else None
 
 
 def is_repetitive(words: list[str]) -> bool:
     """A loop is trivially predictable, which says nothing about who typed it."""
     triples = set(zip(words, words[1:], words[2:], strict=False))
     return len(triples) < 0.4 * min(len(words) - 2, 250)
+
+
+def _is_names(text: str, words: list[str], clauses: float) -> bool:
+    """A line of authors or affiliations."""
+    capitalised = sum(word[0].isupper() and not word.isupper() for word in words)
+    return not clauses and capitalised >= 0.6 * len(words) and not _SENTENCE_END.search(text)
 
 
 def _is_table(lines: list[str], words: int) -> bool:
