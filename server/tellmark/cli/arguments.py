@@ -128,7 +128,7 @@ def _train(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--passages",
         type=_between(100, 10**7),
-        default=48_000,
+        default=40_000,
         metavar="N",
         help="score at most N (default: %(default)s)",
     )

@@ -83,7 +83,7 @@ def why_not_prose(
         return "too_short"
     if sum(word[0].isalpha() and len(word) < 40 for word in words) < 0.6 * len(words):
         return "not_prose"
-    return "not_prose" if _is_names(text, words, clauses) else None
+    return "not_prose" if _is_names(words, clauses) else None
 
 
 def is_repetitive(words: list[str]) -> bool:
@@ -92,10 +92,10 @@ def is_repetitive(words: list[str]) -> bool:
     return len(triples) < 0.4 * min(len(words) - 2, 250)
 
 
-def _is_names(text: str, words: list[str], clauses: float) -> bool:
-    """A line of authors or affiliations."""
+def _is_names(words: list[str], clauses: float) -> bool:
+    """Authors, affiliations or people thanked: a list of names has no style to judge."""
     capitalised = sum(word[0].isupper() and not word.isupper() for word in words)
-    return not clauses and capitalised >= 0.6 * len(words) and not _SENTENCE_END.search(text)
+    return len(words) > _HEADING_WORDS and clauses <= 0.04 and capitalised >= 0.55 * len(words)
 
 
 def _is_table(lines: list[str], words: int) -> bool:
