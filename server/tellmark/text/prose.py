@@ -95,7 +95,7 @@ def is_repetitive(words: list[str]) -> bool:
 def _is_names(words: list[str], clauses: float) -> bool:
     """Authors, affiliations or people thanked: a list of names has no style to judge."""
     capitalised = sum(word[0].isupper() and not word.isupper() for word in words)
-    return len(words) > _HEADING_WORDS and clauses <= 0.04 and capitalised >= 0.55 * len(words)
+    return len(words) > _HEADING_WORDS and clauses <= 0.05 and capitalised > len(words) / 2
 
 
 def _is_table(lines: list[str], words: int) -> bool:
