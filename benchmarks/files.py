@@ -22,7 +22,7 @@ from tellmark.preparation import ensure_bundle
 from tellmark.schema import DetectRequest
 from tellmark.scorer import Scorer
 
-PAPER_PARAGRAPHS = 175
+PAPER_PARAGRAPHS = 130
 """Twelve pages."""
 SCANNED_PARAGRAPHS = 600
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import onnxruntime
@@ -19,6 +20,16 @@ def usable_cores() -> int:
     return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MAX_CORES)
 
 
+@cache
+def _share_one_arena() -> None:
+    """For all sessions, growing by what is asked for instead of doubling."""
+    kind, place = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(
+        onnxruntime.OrtMemoryInfo("Cpu", kind, 0, place),
+        onnxruntime.OrtArenaCfg({"arena_extend_strategy": 1}),
+    )
+
+
 def open_session(graph: str | bytes, threads: int = 1) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -28,6 +39,10 @@ def open_session(graph: str | bytes, threads: int = 1) -> onnxruntime.InferenceS
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # A memory plan is kept for each input length, and would grow with every new one.
     options.enable_mem_pattern = False
+    # In the graph's own order, each slice of logits is reduced and freed before the next is made.
+    options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
+    _share_one_arena()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
