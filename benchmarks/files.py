@@ -24,7 +24,8 @@ from tellmark.scorer import Scorer
 
 PAPER_PARAGRAPHS = 130
 """Twelve pages."""
-SCANNED_PARAGRAPHS = 600
+SCANNED_PARAGRAPHS = 150
+ROUNDS = 3
 
 
 def measure() -> Iterator[Row]:
@@ -46,8 +47,9 @@ def measure() -> Iterator[Row]:
         starting = min(_scan(folder / "empty.txt")[0] for _ in range(3))
         yield "`scan` of an empty file", f"{starting:.1f} s"
         for path, kind in (("short", f"{len(texts)} short files"), ("long.txt", "one long file")):
-            bare, took = _bare_seconds(texts), _scan(folder / path)[0]
-            shares = f"{bare / (took - starting):.0%}; {bare / took:.0%} with its start"
+            rounds = [(_bare_seconds(texts), _scan(folder / path)[0]) for _ in range(ROUNDS)]
+            own = [bare / (took - starting) for bare, took in rounds]
+            shares = f"{median(own):.0%} ({min(own):.0%} to {max(own):.0%}), after its start"
             yield f"`scan` of {kind}, as a share of the bare scorer's speed", shares
         for rows in (100, 10_000):
             # Repeats, which are scored once, so that the run takes a minute and not ten.

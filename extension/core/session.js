@@ -81,7 +81,7 @@ export class Session {
         repeats.set(text, (repeats.get(text) ?? 0) + 1);
         return `${repeats.get(text)} ${text}`;
       });
-      const progress = known.get(keyOf(texts)) ?? {
+      const progress = (known.size ? known.get(keyOf(texts)) : undefined) ?? {
         texts,
         // Until the server answers again, a paragraph that stood alone keeps its mark.
         results: ids.map((id, index) => {
@@ -150,7 +150,7 @@ export class Session {
   /** @param {Entry} entry */
   async explain({ hearing, index }) {
     const { texts } = hearing.progress;
-    const ask = () => this.#server.explain(texts, index, this.level);
+    const ask = () => this.#server.explain(this.#around(texts, [index]), index, this.level);
     const results = await this.connection.attempt(ask);
     return results.find((result) => result.index === index)?.explanation;
   }
@@ -205,7 +205,7 @@ export class Session {
     try {
       const began = performance.now();
       if (batch.length) {
-        const judge = () => this.#server.judge(progress.texts, batch);
+        const judge = () => this.#server.judge(this.#around(progress.texts, batch), batch);
         for (const result of await this.connection.attempt(judge)) {
           progress.results[result.index] = result;
           progress.unasked.delete(result.index);
@@ -222,6 +222,20 @@ export class Session {
     progress.waiting -= 1;
     const own = this.hearings.filter((hearing) => hearing.progress === progress);
     this.#tell(own.flatMap(({ entries }) => entries.filter(({ index }) => answered.has(index))));
+  }
+
+  /**
+   * Blanks the sections that cannot bear on `indices`, so that a huge post is not sent whole
+   * for every few paragraphs.
+   * @param {Texts} texts
+   * @param {number[]} indices
+   * @returns {Texts}
+   */
+  #around({ paragraphs, skip }, indices) {
+    const size = this.connection.status?.section ?? Infinity;
+    const wanted = new Set(indices.map((index) => Math.floor(index / size)));
+    const kept = paragraphs.map((text, at) => (wanted.has(Math.floor(at / size)) ? text : ""));
+    return { paragraphs: kept, skip };
   }
 
   /** @param {number} took Quick answers come from the server's cache, so more can be asked. */

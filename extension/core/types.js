@@ -26,6 +26,7 @@
  * @property {string} model
  * @property {string | null} provider
  * @property {string | null} classifier
+ * @property {number | null} section
  * @property {string | null} message
  * @property {Record<Level, {paragraph: Rates, document: Rates}> | null} rates
  * @typedef {{page: number, left: number, top: number, right: number, bottom: number,

@@ -23,6 +23,7 @@ from tellmark.preparation import ensure_bundle, ensure_compiled
 from tellmark.scheduler import Scheduler
 from tellmark.schema import DetectRequest, LevelRates, Report, Status, invalid_request
 from tellmark.scorer import Scorer
+from tellmark.text.passages import SECTION
 from tellmark.text.prose import Reason
 
 _REMEMBERED_WINDOWS = 20_000
@@ -98,6 +99,7 @@ class Detector:
             classifier=self._classifier.version,
             trees="compiled" if self._classifier.trees.compiled else "interpreted",
             prior=card.prior,
+            section=SECTION,
             rates={
                 level: LevelRates(paragraph=rule.rates, document=rule.document.rates)
                 for level, rule in card.levels.items()

@@ -193,6 +193,9 @@ class Status(BaseModel):
     trees: Literal["compiled", "interpreted"] | None = None
     prior: dict[str, float] | None = None
     rates: dict[SpelledLevel, LevelRates] | None = None
+    section: int | None = Field(
+        default=None, description="Paragraphs are never joined across a multiple of this many."
+    )
     message: str | None = Field(default=None, description="Why loading failed.")
 
 

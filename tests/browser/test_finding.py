@@ -135,6 +135,16 @@ def test_results_do_not_depend_on_scroll_order(browser, site, server):
         assert marked == {texts[r["index"]]: r["verdict"] for r in results if "reason" not in r}
 
 
+def test_a_post_of_several_sections_matches_the_api(browser, site, server):
+    # Headings fill the first section, up to short paragraphs on both sides of its end.
+    short = re.split(r"(?<=\.) (?=[A-Z])", " ".join(AI[:2]))
+    texts = [f"Part {number}" for number in range(197)] + short
+    results = server.detect(paragraphs=texts)["paragraphs"]
+    browser.check(site.add(page(p(*texts))))
+    marked = {text: verdict for verdict, own in browser.tints().items() for text in own}
+    assert marked == {texts[r["index"]]: r["verdict"] for r in results if "reason" not in r} != {}
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_real_pages_prose_and_comments_are_found(browser, site, shared, name):
     source = (shared / f"pages/{name}.html").read_text()
