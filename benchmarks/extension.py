@@ -16,7 +16,7 @@ from harness.server import Server
 from harness.site import Site
 from harness.texts import unseen_paragraphs
 
-ROUNDS = 5
+ROUNDS = 3
 _SEEDS = count()
 # Resolves with the times of the first tint and of the last in view.
 _WATCH = """

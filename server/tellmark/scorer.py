@@ -13,6 +13,7 @@ from tellmark.signals import SIGNALS, Scored
 
 # Past this, more threads only fight over memory bandwidth.
 _MAX_CORES = 8
+_ARENA_BYTES = 256 << 20
 
 
 def usable_cores() -> int:
@@ -22,11 +23,11 @@ def usable_cores() -> int:
 
 @cache
 def _share_one_arena() -> None:
-    """For all sessions, growing by what is asked for instead of doubling."""
+    """One block for all sessions: an arena that grows in pieces keeps several times as much."""
     kind, place = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
     onnxruntime.create_and_register_allocator(
         onnxruntime.OrtMemoryInfo("Cpu", kind, 0, place),
-        onnxruntime.OrtArenaCfg({"arena_extend_strategy": 1}),
+        onnxruntime.OrtArenaCfg({"initial_chunk_size_bytes": _ARENA_BYTES}),
     )
 
 
