@@ -14,9 +14,9 @@ from tellmark.text.windows import Window
 
 _LABELS = {
     "style": "Overall style",
-    "wording": "Choice of words and phrases",
+    "wording": "Choice of words",
     "rhythm": "Rhythm of expected and surprising words",
-    "predictability": "How predictable the words are",
+    "predictability": "Predictability",
 }
 
 

@@ -30,7 +30,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 def decode(data: bytes) -> UnicodeDammit:
     """By byte-order mark, else as UTF-8, else as Windows-1252."""
     # It takes an empty result for a failure to decode, and says so.
-    return UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"])
+    return UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"])
 
 
 def binary_kind(data: bytes) -> Kind | None:
