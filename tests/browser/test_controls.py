@@ -13,12 +13,14 @@ def press(browser, *keys):
     ActionChains(browser.driver).send_keys(*keys).perform()
 
 
-def tab_to(browser, label):
+def tab_to(browser, label, backwards=False):
     """Presses Tab until the focused control's name begins with `label`."""
     focused = """const e = arguments[0].getRootNode().activeElement;
     return e ? e.ariaLabel ?? e.labels?.[0]?.textContent ?? e.textContent : ''"""
     for _ in range(25):
-        press(browser, Keys.TAB)
+        keys = ActionChains(browser.driver)
+        (keys.key_down(Keys.SHIFT) if backwards else keys).send_keys(Keys.TAB)
+        keys.key_up(Keys.SHIFT).perform()
         if browser.run(focused, browser.find(".summary")).startswith(label):
             return
     pytest.fail(f"Tab never reached {label}")
@@ -68,7 +70,7 @@ def test_everything_works_by_keyboard(browser, site):
     until(lambda: browser.text(".card"))
     press(browser, Keys.ESCAPE)
     until(lambda: not browser.text(".card"))
-    tab_to(browser, "Close Tellmark")
+    tab_to(browser, "Close Tellmark", backwards=True)
     press(browser, Keys.ENTER)
     until(lambda: not browser.tints())
 
