@@ -9,7 +9,6 @@ from anyio import to_process
 
 from tellmark.errors import TellmarkError
 from tellmark.files.document import Document
-from tellmark.files.reading import read_document
 from tellmark.limits import MAX_PARSING_SECONDS
 
 Arguments = TypeVarTuple("Arguments")
@@ -17,7 +16,7 @@ Result = TypeVar("Result")
 
 
 async def read_isolated(data: bytes, name: str) -> Document:
-    return await isolated(read_document, data, name)
+    return await isolated(_read, data, name)
 
 
 async def render_isolated(data: bytes, page: int, width: int) -> bytes:
@@ -37,6 +36,13 @@ async def isolated(parse: Callable[[*Arguments], Result], *arguments: *Arguments
     except Exception:
         fault = "crashed its reader"
     raise TellmarkError("damaged_file", f"The file {fault}, so it may be damaged. Save it again.")
+
+
+# The parsers are imported in the worker alone, which spares the server their memory.
+def _read(data: bytes, name: str) -> Document:
+    from tellmark.files.reading import read_document
+
+    return read_document(data, name)
 
 
 def _render(data: bytes, page: int, width: int) -> bytes:
