@@ -13,7 +13,8 @@ from tellmark.bundle import source_of
 
 class Reference:
     def __init__(self) -> None:
-        transformers.logging.disable_progress_bar()
+        logging: Any = transformers.logging  # It has no annotations.
+        logging.disable_progress_bar()
         source = source_of("gpt2")
         self._model: Any = transformers.AutoModelForCausalLM.from_pretrained(
             source.repository, revision=source.revision, dtype=torch.float32

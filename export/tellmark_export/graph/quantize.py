@@ -72,7 +72,7 @@ def quantize_trunk(trunk: Trunk, texts: list[list[int]]) -> None:
     op = Builder(graph)
     products: dict[ir.Value, list[ir.Node]] = defaultdict(list)
     for node in graph:
-        if node.op_type == "MatMul" and _constant(node.inputs[1]) is not None and node.inputs[0]:
+        if node.op_type == "MatMul" and constant_of(node.inputs[1]) is not None and node.inputs[0]:
             products[node.inputs[0]].append(node)
     observed = trunk.observe(list(products), texts)
 
@@ -88,7 +88,7 @@ def quantize_trunk(trunk: Trunk, texts: list[list[int]]) -> None:
         centre = mean if centred else np.zeros_like(mean)
         rows = Activations.of(op, op("Sub", x, centre) if centred else x, seen[:, 1:] - centre)
         for node in nodes:
-            matrix = _constant(node.inputs[1])
+            matrix = constant_of(node.inputs[1])
             assert matrix is not None
             weights = Weights.of(matrix)
             result, bias = _with_bias(node.outputs[0])
@@ -105,13 +105,13 @@ def quantize_trunk(trunk: Trunk, texts: list[list[int]]) -> None:
             result.replace_all_uses_with(replacement)
 
 
-def _constant(value: ir.Value | None) -> Floats | None:
+def constant_of(value: ir.Value | None) -> Floats | None:
     return None if value is None or value.const_value is None else value.const_value.numpy()
 
 
 def _with_bias(product: ir.Value) -> tuple[ir.Value, Floats]:
     """The value after the product's own bias, and that bias."""
     match product.consumers():
-        case [node] if node.op_type == "Add" and (bias := _constant(node.inputs[1])) is not None:
+        case [node] if node.op_type == "Add" and (bias := constant_of(node.inputs[1])) is not None:
             return node.outputs[0], bias
     return product, np.zeros(1, np.float32)

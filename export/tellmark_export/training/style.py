@@ -109,7 +109,7 @@ def fit_style(examples: Examples) -> StyleNetworks:
             with _fast_arithmetic():
                 states = states.to(_precision()).mul_(kept.to(_precision()))
                 tokens = networks.per_token(states.flatten(0, 1), signals.flatten(0, 1))
-            pooled = pool(tokens.unflatten(1, (len(batch), SAMPLED_TOKENS)))
+            pooled = pool(torch.unflatten(tokens, 1, (len(batch), SAMPLED_TOKENS)))
             logits = networks.per_passage(pooled).transpose(1, 2)
             losses = functional.cross_entropy(
                 logits, types[batch].expand(FOLDS, -1), reduction="none", label_smoothing=0.01
@@ -137,7 +137,7 @@ def out_of_fold(networks: StyleNetworks, examples: Examples) -> Floats:
                 tokens = networks.per_token(states / STEPS, signals)[examples.folds[index]]
             for row in (index, count + index):
                 pooled[row] = pool(tokens[: examples.rows[row][1]].float())
-    every_fold = torch.cat([networks.per_passage(some) for some in pooled.split(4096)], 1)
+    every_fold = torch.cat([networks.per_passage(some) for some in torch.split(pooled, 4096)], 1)
     logits = every_fold[examples.folds, np.arange(2 * count)]
     return stage_log_odds(logits).numpy()
 

@@ -14,7 +14,7 @@ from tellmark.arrays import Floats
 from tellmark.signals import SIGNALS
 from tellmark_export.data.cache import STEPS
 from tellmark_export.graph.builder import CONTRIB, OPSETS, Builder
-from tellmark_export.graph.quantize import Weights
+from tellmark_export.graph.quantize import Weights, constant_of
 from tellmark_export.training.style import StyleNetworks, pool, stage_log_odds
 
 
@@ -57,12 +57,11 @@ def save_style(networks: StyleNetworks, spread: tuple[Floats, Floats], path: Pat
 def _in_integers(model: ir.Model, width: int) -> None:
     """The first product is nearly all of the size and the work, and was trained on bytes."""
     ((node, matrix),) = (
-        (node, value.const_value.numpy())
+        (node, constant)
         for node in model.graph
         if node.op_type == "MatMul"
-        and (value := node.inputs[1])
-        and value.const_value is not None
-        and value.const_value.shape[0] == width
+        and (constant := constant_of(node.inputs[1])) is not None
+        and constant.shape[0] == width
     )
     op, weights = Builder(model.graph), Weights.of(matrix)
     step, zero = np.float32(1 / STEPS), np.uint8(128)
