@@ -1,27 +1,35 @@
-"""The first run's heavy steps, which the server runs as a child process."""
+"""The heavy steps, which the server runs as a child process. It prints a `Progress` a line."""
 
+import signal
 import sys
 from pathlib import Path
 
 from tellmark.errors import TellmarkError, describe
+from tellmark.preparation import ExportOrder, Progress
+
+
+def say(message: str, done: float, code: str | None = None) -> None:
+    print(Progress(message=message, done=done, code=code).model_dump_json(), flush=True)
 
 
 def main() -> None:
     step, argument = sys.argv[1:]
+    # As for Ctrl-C, so that drafts are removed and Optimum is stopped.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if step == "bundle":
             from tellmark_export.bundling import export_bundle
 
-            export_bundle(argument)
+            export_bundle(ExportOrder.model_validate_json(argument), say)
         else:
             from tellmark_export.compiling import compile_trees
 
             compile_trees(Path(argument))
-    except (TellmarkError, OSError) as error:
-        print(describe(error))
-        sys.exit(1)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BrokenPipeError):
         sys.exit(130)
+    except (TellmarkError, OSError) as error:
+        say(describe(error), 0, error.code if isinstance(error, TellmarkError) else "export_failed")
+        sys.exit(1)
 
 
 main()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tellmark.classifier.trees import STAGES, compiled_folder, library_path, load_forest, toolchain
-from tellmark.scorer import usable_cores
+from tellmark.devices import usable_cores
 from tellmark.storage import replacing
 from tellmark.terminal import console, progress_bars
 

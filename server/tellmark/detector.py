@@ -12,10 +12,12 @@ import numpy as np
 from cachetools import LRUCache
 from pydantic import ValidationError
 
+from tellmark.bundle import Bundle
 from tellmark.classifier.card import Level
 from tellmark.classifier.locate import find_classifier
 from tellmark.classifier.pipeline import Classifier, Reading
-from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL
+from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DeviceChoice
+from tellmark.devices import choose_device
 from tellmark.files.document import Document
 from tellmark.job import Job
 from tellmark.plan import Plan, plan
@@ -33,17 +35,21 @@ class Detector:
     """Judges whether an AI wrote a text. One instance may be shared between threads.
 
     The first use on a machine downloads and exports the model. `classifier` is `"boosted"`,
-    `"diveye"` or a folder that `tellmark train` wrote. Faults raise `TellmarkError`.
+    `"diveye"` or a folder that `tellmark train` wrote. `device` is `"auto"`, `"cpu"` or `"cuda"`.
+    Faults raise `TellmarkError`.
     """
 
     def __init__(
-        self, model: str = DEFAULT_MODEL, classifier: str | Path = DEFAULT_CLASSIFIER
+        self,
+        model: str = DEFAULT_MODEL,
+        classifier: str | Path = DEFAULT_CLASSIFIER,
+        device: DeviceChoice = "auto",
     ) -> None:
         folder, card = find_classifier(model, classifier)
-        self._scorer = self._open_scorer(model)
+        self._scorer = self._open_scorer(ensure_bundle(model, choose_device(device)))
         ensure_compiled(folder)
         self._classifier = Classifier(folder, card)
-        self._scheduler = Scheduler(self._read, self._scorer.cores)
+        self._scheduler = Scheduler(self._read, self._scorer.cores, self._scorer.batch)
         self._readings: LRUCache[bytes, Reading] = LRUCache(_REMEMBERED_WINDOWS)
         self._readings_lock = threading.Lock()
 
@@ -90,12 +96,16 @@ class Detector:
 
     def status(self) -> Status:
         """What is loaded, and how often its verdicts are wrong."""
-        card = self._classifier.card
+        card, manifest = self._classifier.card, self._scorer.manifest
         return Status(
             state="ready",
             version=version("tellmark"),
             model=card.model,
             provider=self._scorer.provider,
+            device=manifest.device,
+            precision=manifest.precision,
+            tokens_per_second=manifest.tokens_per_second,
+            languages=card.languages,
             classifier=self._classifier.version,
             trees="compiled" if self._classifier.trees.compiled else "interpreted",
             prior=card.prior,
@@ -118,14 +128,15 @@ class Detector:
         futures = [_finished(reading) if reading else next(queued) for reading in known]
         return Job(request, planned, self._classifier, futures)
 
-    def _open_scorer(self, model: str) -> Scorer:
-        return Scorer(ensure_bundle(model))
+    def _open_scorer(self, bundle: Bundle) -> Scorer:
+        return Scorer(bundle)
 
-    def _read(self, tokens: Sequence[int], alone: bool) -> Reading:
-        reading = self._classifier.read(tokens, self._scorer.score(tokens, alone))
+    def _read(self, windows: list[list[int]], alone: bool) -> list[Reading]:
+        scored = self._scorer.score_batch(windows, alone)
+        readings = list(map(self._classifier.read, windows, scored))
         with self._readings_lock:
-            self._readings[_key(tokens)] = reading
-        return reading
+            self._readings.update(zip(map(_key, windows), readings, strict=True))
+        return readings
 
 
 def _key(tokens: Sequence[int]) -> bytes:

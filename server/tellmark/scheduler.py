@@ -1,24 +1,31 @@
-"""Shares the cores fairly among requests, a window at a time."""
+"""Shares the scorer fairly among requests, a window at a time."""
 
 import heapq
 import itertools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-Item = TypeVar("Item")
+Item = TypeVar("Item", bound=Sized)
 Result = TypeVar("Result")
+
+# A batch's fellows are sought among this many batches' worth of the queue's front.
+_LOOKAHEAD = 4
 
 
 class Scheduler(Generic[Item, Result]):
     """A request's nth item runs n turns from now, so a short request overtakes a long one.
 
-    `work` is also told whether its item is the only one about.
+    `work` gets the item whose turn it is with up to `batch - 1` others, from any request, that
+    are nearest to it in length. It is also told whether they are the only ones about.
     """
 
-    def __init__(self, work: Callable[[Item, bool], Result], workers: int) -> None:
+    def __init__(
+        self, work: Callable[[list[Item], bool], list[Result]], workers: int, batch: int = 1
+    ) -> None:
         self._work = work
+        self._batch = batch
         self._pool = ThreadPoolExecutor(workers, "tellmark-scorer")
         self._lock = threading.Lock()
         self._queue: list[tuple[int, int, Item, Future[Result]]] = []
@@ -39,18 +46,34 @@ class Scheduler(Generic[Item, Result]):
 
     def _take_turn(self) -> None:
         with self._lock:
-            self._turn, _, item, future = heapq.heappop(self._queue)
-            if not future.set_running_or_notify_cancel():
+            if not (batch := self._next_batch()):
                 return
             alone = not self._running and not self._queue
             self._running += 1
         try:
             try:
-                result = self._work(item, alone)
+                results = self._work([item for item, _ in batch], alone)
             finally:
                 with self._lock:
                     self._running -= 1
         except Exception as error:
-            future.set_exception(error)
+            for _, future in batch:
+                future.set_exception(error)
         else:
-            future.set_result(result)
+            for (_, future), result in zip(batch, results, strict=True):
+                future.set_result(result)
+
+    def _next_batch(self) -> list[tuple[Item, Future[Result]]]:
+        count = min(len(self._queue), 1 + _LOOKAHEAD * (self._batch - 1))
+        front = [heapq.heappop(self._queue) for _ in range(count)]
+        if not front:
+            return []
+        self._turn, length = front[0][0], len(front[0][2])
+        front.sort(key=lambda entry: abs(len(entry[2]) - length))
+        for entry in front[self._batch :]:
+            heapq.heappush(self._queue, entry)
+        return [
+            (item, future)
+            for _, _, item, future in front[: self._batch]
+            if future.set_running_or_notify_cancel()
+        ]

@@ -12,6 +12,7 @@ from pydantic import (
 )
 
 from tellmark.classifier.card import Level, Rates, SpelledLevel
+from tellmark.defaults import Device, Precision
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_PARAGRAPHS
 from tellmark.text.characters import Tampering
@@ -189,7 +190,11 @@ class Status(BaseModel):
     version: str
     model: str
     provider: str | None = None
+    device: Device | None = None
+    precision: Precision | None = None
+    tokens_per_second: float | None = Field(default=None, description="Measured at export.")
     classifier: str | None = None
+    languages: list[str] | None = None
     trees: Literal["compiled", "interpreted"] | None = None
     prior: dict[str, float] | None = None
     rates: dict[SpelledLevel, LevelRates] | None = None

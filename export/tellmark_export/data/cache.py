@@ -35,7 +35,7 @@ class Stored:
 class FeatureCache:
     def __init__(self, folder: Path, scorer: Scorer) -> None:
         self._scorer = scorer
-        graph = scorer.manifest.model_dump_json(include={"format", "source"})
+        graph = scorer.manifest.model_dump_json(include={"format", "source", "precision"})
         self._folder = folder / hashlib.sha256(graph.encode()).hexdigest()[:16]
         self._entries: dict[str, Stored] = {}
         for shard in sorted(self._folder.glob("shard-*")):
@@ -61,10 +61,11 @@ class FeatureCache:
             task = bars.add_task(f"Scoring {len(missing):,} passages", total=len(missing))
             for start in range(0, len(missing), _SHARD):
                 batch = missing[start : start + _SHARD]
-                scored = []
-                for each in pool.map(self._scorer.score, batch):
-                    scored.append(each)
-                    bars.advance(task)
+                size, scored = self._scorer.batch, []
+                runs = [batch[at : at + size] for at in range(0, len(batch), size)]
+                for run in pool.map(self._scorer.score_batch, runs):
+                    scored += run
+                    bars.advance(task, len(run))
                 self._write([_key(each) for each in batch], scored)
 
     def _write(self, keys: list[str], scored: list[Scored]) -> None:
@@ -105,9 +106,12 @@ class CachedScorer(Scorer):
         super().__init__(bundle)
         self.cache = FeatureCache(folder, self)
 
-    def score(self, tokens: Sequence[int], alone: bool = False) -> Scored:
-        if tokens not in self.cache:
-            return super().score(tokens, alone)
+    def score_batch(self, windows: Sequence[Sequence[int]], alone: bool = False) -> list[Scored]:
+        if all(tokens in self.cache for tokens in windows):
+            return [self._restore(tokens) for tokens in windows]
+        return super().score_batch(windows, alone)
+
+    def _restore(self, tokens: Sequence[int]) -> Scored:
         stored, (mean, deviation) = self.cache[tokens], self.cache.spread
         states = stored.states * (deviation / STEPS) + mean
         return Scored(stored.signals, states.astype(np.float32, copy=False))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tellmark.classifier.card import Level
 from tellmark.classifier.locate import find_classifier
-from tellmark.defaults import DEFAULT_CLASSIFIER
+from tellmark.defaults import DEFAULT_CLASSIFIER, DeviceChoice
 from tellmark.errors import TellmarkError
 from tellmark.schema import DetectRequest, ParagraphResult
 from tellmark.terminal import console
@@ -23,6 +23,7 @@ from tellmark_export.evaluation.traps import trap_figures
 class EvaluateOptions(Sources):
     cache: Path | None
     model: str
+    device: DeviceChoice
     classifier: str
     level: Level
     detectors: str
@@ -60,7 +61,7 @@ def evaluate(options: EvaluateOptions) -> None:
 
     @cache
     def runner(classifier: str) -> Runner:
-        return Runner(options.model, classifier, options.cache)
+        return Runner(options.model, classifier, options.device, options.cache)
 
     @cache
     def results(classifier: str) -> list[ParagraphResult]:

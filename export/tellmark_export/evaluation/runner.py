@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tellmark.detector import Detector
 from tellmark.job import Job
-from tellmark.preparation import ensure_bundle
+from tellmark.bundle import Bundle
+from tellmark.defaults import DeviceChoice
 from tellmark.schema import DetectRequest, Report
 from tellmark.scorer import Scorer
 from tellmark.terminal import progress_bars
@@ -16,9 +17,9 @@ _AHEAD = 32
 
 
 class Runner(Detector):
-    def __init__(self, model: str, classifier: str, cache: Path | None) -> None:
+    def __init__(self, model: str, classifier: str, device: DeviceChoice, cache: Path | None) -> None:
         self._cache = cache
-        super().__init__(model, classifier)
+        super().__init__(model, classifier, device)
         self.card = self._classifier.card
 
     def run(self, requests: Sequence[DetectRequest], description: str) -> list[Report]:
@@ -39,7 +40,5 @@ class Runner(Detector):
             for job in jobs:
                 job.cancel()
 
-    def _open_scorer(self, model: str) -> Scorer:
-        if self._cache:
-            return CachedScorer(ensure_bundle(model), self._cache)
-        return super()._open_scorer(model)
+    def _open_scorer(self, bundle: Bundle) -> Scorer:
+        return CachedScorer(bundle, self._cache) if self._cache else Scorer(bundle)

@@ -7,6 +7,8 @@ import numpy as np
 import onnx_ir as ir
 from numpy.typing import NDArray
 
+from tellmark.arrays import Floats
+
 CONTRIB = "com.microsoft"
 OPSETS = {"": 21, CONTRIB: 1}
 
@@ -47,3 +49,14 @@ class Builder:
         value.name = name
         value.dtype = ir.DataType.FLOAT
         self.graph.outputs.append(value)
+
+
+def constant_of(value: ir.Value | None) -> Floats | None:
+    return None if value is None or value.const_value is None else value.const_value.numpy()
+
+
+def constant_products(graph: ir.Graph) -> list[ir.Node]:
+    """The products of an activation with a matrix of weights."""
+    return [
+        node for node in graph if node.op_type == "MatMul" and constant_of(node.inputs[1]) is not None
+    ]

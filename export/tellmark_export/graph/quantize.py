@@ -3,6 +3,7 @@
 With one scale for a whole tensor, a text's score would depend on padding and batch neighbours.
 """
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -11,11 +12,13 @@ import onnx_ir as ir
 from numpy.typing import NDArray
 
 from tellmark.arrays import Floats
-from tellmark_export.graph.builder import CONTRIB, Builder
-from tellmark_export.graph.trunk import Trunk
+from tellmark_export.graph.builder import CONTRIB, Builder, constant_of, constant_products
+from tellmark_export.graph.evening import Evening
+from tellmark_export.graph.trunk import Observer, Trunk
 
 # Seven bits: with eight, AVX2 without VNNI overflows its 16-bit sums of two products.
 WEIGHT_LEVELS = 63
+_SPARED = 0.05
 
 
 @dataclass
@@ -66,38 +69,47 @@ class Activations:
         return op("Mul", product, scales or self.scales)
 
 
-def quantize_trunk(trunk: Trunk, texts: list[list[int]]) -> None:
-    """Replace every product with a constant matrix. `texts` all begin with the start token."""
-    graph = trunk.model.graph
-    op = Builder(graph)
-    products: dict[ir.Value, list[ir.Node]] = defaultdict(list)
-    for node in graph:
-        if node.op_type == "MatMul" and constant_of(node.inputs[1]) is not None and node.inputs[0]:
-            products[node.inputs[0]].append(node)
-    observed = trunk.observe(list(products), texts)
+@dataclass
+class _Products:
+    """Those that share one input."""
 
-    length = op("Squeeze", op("Shape", graph.inputs[0], start=1))
+    nodes: list[ir.Node]
+    seen: Floats
+    """The input on the observed texts, which begin with the start token."""
+    centre: Floats
+    even: Evening
+
+    @property
+    def typical(self) -> Floats:
+        return self.even.activations(self.seen[:, 1:] - self.centre)
+
+
+def quantize_trunk(op: Builder, trunk: Trunk, observe: Observer, careful: bool) -> None:
+    """Replace the products with weights. `careful` evens their inputs, and spares the last."""
+    groups = _group(trunk, observe, careful)
+    if careful:
+        # The last layers' errors reach the logits undiluted.
+        del groups[-math.ceil(_SPARED * len(groups)) :]
+
+    length = op("Squeeze", op("Shape", op.graph.inputs[0], start=1))
     after_start = op("Min", op("Range", np.int64(0), length, np.int64(1)), np.int64(1))
     start_mask = op("Unsqueeze", op("Cast", after_start, to=ir.DataType.FLOAT), [1])
 
-    for (x, nodes), seen in zip(products.items(), observed, strict=True):
-        mean = seen[:, 1:].mean(axis=(0, 1))
-        # A norm's output has a few large, nearly constant channels: those go into the bias.
-        producer = x.producer()
-        centred = producer is not None and producer.op_type.endswith("Normalization")
-        centre = mean if centred else np.zeros_like(mean)
-        rows = Activations.of(op, op("Sub", x, centre) if centred else x, seen[:, 1:] - centre)
-        for node in nodes:
-            matrix = constant_of(node.inputs[1])
-            assert matrix is not None
-            weights = Weights.of(matrix)
+    for group in groups:
+        x, mean, even = group.nodes[0].inputs[0], group.seen[:, 1:].mean(axis=(0, 1)), group.even
+        assert x is not None
+        centred = op("Sub", x, group.centre) if group.centre.any() else x
+        rows = Activations.of(op, even.in_graph(op, centred), group.typical)
+        for node in group.nodes:
+            matrix = _matrix(node)
+            weights = Weights.of(even.weights(matrix))
             result, bias = _with_bias(node.outputs[0])
             # Also cancels the error that rounding the weights makes on the average token.
-            offset = bias + mean @ matrix - weights.apply(mean - centre)
+            offset = bias + mean @ matrix - weights.apply(even.activations(mean - group.centre))
             if node.outputs[0] in trunk.keys_and_values:
                 # Most attention rests on the start token, whose rounding error would reach
                 # every other token. Its keys and values never vary, so they are stored exactly.
-                table = np.stack([seen[0, 0] @ matrix + bias, offset])
+                table = np.stack([group.seen[0, 0] @ matrix + bias, offset])
                 product = rows.times(op, weights, op("Mul", rows.scales, start_mask))
                 replacement = op("Add", product, op("Gather", table, after_start))
             else:
@@ -105,8 +117,31 @@ def quantize_trunk(trunk: Trunk, texts: list[list[int]]) -> None:
             result.replace_all_uses_with(replacement)
 
 
-def constant_of(value: ir.Value | None) -> Floats | None:
-    return None if value is None or value.const_value is None else value.const_value.numpy()
+def _group(trunk: Trunk, observe: Observer, careful: bool) -> list[_Products]:
+    by_input: dict[ir.Value, list[ir.Node]] = defaultdict(list)
+    for node in constant_products(trunk.model.graph):
+        if node.inputs[0]:
+            by_input[node.inputs[0]].append(node)
+    groups = []
+    for (x, nodes), seen in zip(by_input.items(), observe(list(by_input)), strict=True):
+        # A norm's output has a few large, nearly constant channels: those go into the bias.
+        # A traced norm is plain arithmetic, and is known by its several readers.
+        producer = x.producer()
+        normed = len(nodes) > 1 or (producer and producer.op_type.endswith("Normalization"))
+        centre = seen[:, 1:].mean(axis=(0, 1)) * bool(normed)
+        even = Evening()
+        if careful:
+            # Only a feed-forward layer's wide middle is spiky enough to repay the mixing.
+            wide = seen.shape[-1] > len(trunk.unembedding)
+            even = Evening.of(seen[:, 1:], np.hstack(list(map(_matrix, nodes))), mix=wide)
+        groups.append(_Products(nodes, seen, centre, even))
+    return groups
+
+
+def _matrix(product: ir.Node) -> Floats:
+    matrix = constant_of(product.inputs[1])
+    assert matrix is not None
+    return matrix
 
 
 def _with_bias(product: ir.Value) -> tuple[ir.Value, Floats]:

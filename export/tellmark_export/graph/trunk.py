@@ -1,6 +1,5 @@
 """What every source of a language model hands to the finishing step."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import onnx_ir as ir
 import onnxruntime
 
 from tellmark.arrays import Floats
+from tellmark_export.graph.builder import constant_products
 
 
 @dataclass
@@ -23,22 +23,42 @@ class Trunk:
     """[width, vocabulary]"""
     keys_and_values: set[ir.Value]
     """The outputs of the `MatMul`s that later positions attend to."""
+    bias: Floats | float = 0.0
+    """Added to the logits."""
 
-    def observe(self, values: Sequence[ir.Value], texts: list[list[int]]) -> list[Floats]:
-        """Each value's [text, position, channel] array on texts of one length."""
-        graph = self.model.graph
-        outputs = list(graph.outputs)
+
+class Observer:
+    """The trunk as it came, run on texts of one length: its last layer and every product's input."""
+
+    def __init__(self, trunk: Trunk, texts: list[list[int]], scratch: Path) -> None:
+        graph = trunk.model.graph
+        inputs = [node.inputs[0] for node in constant_products(graph) if node.inputs[0]]
+        values = list(dict.fromkeys([trunk.layers[-1], *inputs]))
         for value in values:
             value.dtype = ir.DataType.FLOAT
-        graph.outputs[:] = list(dict.fromkeys(values))
+        graph.outputs[:] = values
+        ir.save(trunk.model, scratch / "observed.onnx", external_data="observed.weights")
+        graph.outputs.clear()
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            path = Path(folder, "trunk.onnx")
-            ir.save(self.model, path, external_data="trunk.weights")
-            session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-            names = [value.name for value in values]
-            observed: list[Floats] = session.run(names, {"tokens": np.array(texts, np.int64)})
-            del session
-        graph.outputs[:] = outputs
-        return observed
+        # Packing would copy weights that are otherwise only mapped from the disk.
+        options.add_session_config_entry("session.disable_prepacking", "1")
+        self._session = onnxruntime.InferenceSession(
+            scratch / "observed.onnx", options, ["CPUExecutionProvider"]
+        )
+        self._final = trunk.layers[-1].name
+        arrays = self._session.run(None, {"tokens": np.array(texts, np.int64)})
+        self._seen = {value.name: array for value, array in zip(values, arrays, strict=True)}
+
+    def __call__(self, values: Sequence[ir.Value]) -> list[Floats]:
+        """Each value's [text, position, channel] array. Any copy of the trunk may ask."""
+        return [self._seen[value.name] for value in values]
+
+    def final_states(self, tokens: list[int]) -> Floats:
+        """[position, channel] for another text."""
+        (states,) = self._session.run([self._final], {"tokens": np.array([tokens], np.int64)})
+        return np.asarray(states[0])
+
+    def close(self) -> None:
+        """Frees the weights, and keeps what was seen."""
+        del self._session

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tellmark.classifier.card import CARD, Card
 from tellmark.classifier.locate import find_classifier
+from tellmark.defaults import DeviceChoice
+from tellmark.devices import choose_device
 from tellmark.errors import TellmarkError
 from tellmark.preparation import ensure_bundle
 from tellmark.storage import replacing
@@ -23,6 +25,7 @@ class TrainOptions(Sources):
     out: Path
     cache: Path | None
     model: str
+    device: DeviceChoice
     kind: str
     passages: int
     language: list[str] | None
@@ -59,7 +62,7 @@ def _fit(options: TrainOptions, out: Path, cache: Path) -> Card:
         for some in (choose(samples, options.passages), samples)
     )
     _check_enough(chosen)
-    scorer = CachedScorer(ensure_bundle(options.model), cache)
+    scorer = CachedScorer(ensure_bundle(options.model, choose_device(options.device)), cache)
     with replacing(out) as draft:
         return fit_classifier(draft, options.kind, samples, chosen, scorer, languages)
 
@@ -70,7 +73,7 @@ def _recalibrate(options: TrainOptions, out: Path, cache: Path) -> Card:
     base, card = find_classifier(options.model, options.recalibrate or "")
     texts = read_labelled(options, card.languages, unlabelled="human")
     samples = _passages([text for text in texts if text.label == "human"], card.languages)
-    scorer = CachedScorer(ensure_bundle(options.model), cache)
+    scorer = CachedScorer(ensure_bundle(options.model, choose_device(options.device)), cache)
     with replacing(out) as draft:
         return recalibrate(draft, base, card, choose(samples, options.passages), scorer)
 

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from tellmark.arrays import Floats
 from tellmark.signals import SIGNALS
 from tellmark_export.data.cache import STEPS
-from tellmark_export.graph.builder import CONTRIB, OPSETS, Builder
-from tellmark_export.graph.quantize import Weights, constant_of
+from tellmark_export.graph.builder import CONTRIB, OPSETS, Builder, constant_of, constant_products
+from tellmark_export.graph.quantize import Weights
 from tellmark_export.training.style import StyleNetworks, pool, stage_log_odds
 
 
@@ -48,13 +48,13 @@ def save_style(networks: StyleNetworks, spread: tuple[Floats, Floats], path: Pat
             verbose=False,
         )
     assert program is not None
-    _in_integers(program.model, len(spread[0]))
+    _shrink(program.model, len(spread[0]))
     # The exporter records stack traces, which name this machine's folders.
     ClearMetadataAndDocStringPass()(program.model)
     program.save(path, external_data=False)
 
 
-def _in_integers(model: ir.Model, width: int) -> None:
+def _shrink(model: ir.Model, width: int) -> None:
     """The first product is nearly all of the size and the work, and was trained on bytes."""
     ((node, matrix),) = (
         (node, constant)
@@ -69,6 +69,11 @@ def _in_integers(model: ir.Model, width: int) -> None:
     node.outputs[0].replace_all_uses_with(
         op(f"{CONTRIB}:MatMulIntegerToFloat", states, weights.integers, step, weights.scales, zero)
     )
+    # The later products are stored in half precision, and widened as the graph loads.
+    for later in constant_products(model.graph):
+        if (stored := constant_of(later.inputs[1])) is not None:
+            widened = op("Cast", stored.astype(np.float16), to=ir.DataType.FLOAT)
+            later.replace_input_with(1, widened)
     model.opset_imports[CONTRIB] = OPSETS[CONTRIB]
     model.graph.sort()
     RemoveUnusedNodesPass()(model)

@@ -1,5 +1,7 @@
 """Fits the wording score. It needs no forward pass, so it learns from every passage."""
 
+from itertools import count
+
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
@@ -11,6 +13,8 @@ from tellmark.terminal import progress_bars
 from tellmark_export.training.examples import FOLDS, Examples
 
 _MIN_PASSAGES = 5
+# A classifier made from fewer forward passes is a smaller file too.
+_NGRAMS_A_PASSAGE = 26
 _INVERSE_PENALTY = 10
 
 
@@ -21,7 +25,9 @@ def fit_wording(
     counts = np.zeros(2**BUCKET_BITS, np.int32)
     for each in tokens:
         counts[buckets(each)] += 1
-    (known,) = np.nonzero(counts >= _MIN_PASSAGES)
+    most = _NGRAMS_A_PASSAGE * len(examples.samples)
+    fewest = next(n for n in count(_MIN_PASSAGES) if np.count_nonzero(counts >= n) <= most)
+    (known,) = np.nonzero(counts >= fewest)
     vocabulary = Vocabulary(known, (1 + np.log(len(tokens) / counts[known])).astype(np.float32))
     matrix = _matrix(vocabulary, tokens)
     rows = _matrix(vocabulary, [examples.tokens[index][:size] for index, size in examples.rows])

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
-from tellmark.bundle import Source
+from tellmark.sources import Source
 
 CARD = "classifier.json"
 TYPES = ("human", "polished", "humanized", "generated")

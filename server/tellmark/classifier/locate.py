@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from tellmark.bundle import source_of
 from tellmark.classifier.card import CARD, Card
 from tellmark.errors import TellmarkError
+from tellmark.sources import BUILT_IN, canonical
 from tellmark.text import normalise
 
 SHIPPED = Path(__file__).parent / "shipped"
@@ -15,17 +16,19 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 def find_classifier(model: str, classifier: str | Path) -> tuple[Path, Card]:
     """`classifier` is a shipped one's name, or a folder that `tellmark train` wrote."""
-    source = source_of(model)
-    shipped = {path.parent.name: path.parent for path in (SHIPPED / model).glob(f"*/{CARD}")}
+    model, source = canonical(model), source_of(model)
+    cards = (SHIPPED / model).glob(f"*/{CARD}") if model in BUILT_IN else []
+    shipped = {path.parent.name: path.parent for path in cards}
     folder = shipped.get(str(classifier), Path(classifier))
     retrain = f"Run `tellmark train FILE... --model {model} --out FOLDER` to make one."
     try:
         card = Card.model_validate_json((folder / CARD).read_bytes())
     except OSError:
+        choices = f"{', '.join(sorted(shipped))} or " if shipped else ""
         raise TellmarkError(
             "unknown_classifier",
-            f"There is no classifier {str(classifier)!r} for {model}. Choose "
-            f"{', '.join(sorted(shipped))} or a trained classifier's folder. {retrain}",
+            f"There is no classifier {str(classifier)!r} for {model}. Give --classifier "
+            f"{choices}a trained classifier's folder. {retrain}",
         ) from None
     except ValidationError:
         raise TellmarkError(

@@ -14,7 +14,7 @@ from tellmark.classifier.trees import Trees
 from tellmark.classifier.wording import Wording
 from tellmark.errors import TellmarkError
 from tellmark.features import statistics
-from tellmark.scorer import open_session
+from tellmark.devices import open_session
 from tellmark.signals import Scored
 
 STYLE = "style.onnx"

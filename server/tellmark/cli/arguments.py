@@ -4,9 +4,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import get_args
 
 from tellmark.cli import commands
-from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DEFAULT_PORT
+from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DEFAULT_PORT, DeviceChoice, Precision
+
+_MODELS = "gpt2 (the default), smollm2-135m, a Hugging Face id or a folder"
 
 
 def parser() -> ArgumentParser:
@@ -36,9 +39,7 @@ def parser() -> ArgumentParser:
     command(commands.autostart, _port, _model, _classifier).add_argument(
         "state", nargs="?", choices=["on", "off"], help="leave out to see which it is"
     )
-    command(commands.export).add_argument(
-        "name", nargs="?", default=DEFAULT_MODEL, help="default: gpt2"
-    )
+    _export(command(commands.export, _device))
     _train(command(commands.train, _labelled_files, _model, _column))
     _evaluate(command(commands.evaluate, _labelled_files, _model, _classifier, _level, _column))
     return root
@@ -61,7 +62,31 @@ def _port(sub: ArgumentParser) -> None:
 
 def _model(sub: ArgumentParser) -> None:
     sub.add_argument(
-        "--model", default=DEFAULT_MODEL, metavar="NAME", help="the scorer (default: %(default)s)"
+        "--model", default=DEFAULT_MODEL, metavar="NAME", help=f"the scorer: {_MODELS}"
+    )
+    _device(sub)
+
+
+def _device(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--device",
+        choices=get_args(DeviceChoice),
+        default="auto",
+        help="default: auto, which is cuda where it works",
+    )
+
+
+def _export(sub: ArgumentParser) -> None:
+    sub.add_argument("name", nargs="?", default=DEFAULT_MODEL, help=_MODELS)
+    sub.add_argument(
+        "--precision",
+        choices=get_args(Precision),
+        help="default: the fastest that agrees with the source model",
+    )
+    sub.add_argument(
+        "--install-optimum",
+        action="store_true",
+        help="if Optimum is needed and absent, set it up in an environment of its own",
     )
 
 

@@ -59,12 +59,17 @@ def autostart(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    """download a scorer and build its graph again"""
-    from tellmark.bundle import bundle_folder
-    from tellmark_export.bundling import export_bundle
+    """download a scorer, build its graph and check it"""
+    from tellmark import preparation
+    from tellmark.devices import choose_device
 
-    export_bundle(arguments.name)
-    print(bundle_folder(arguments.name))
+    order = preparation.ExportOrder(
+        model=arguments.name,
+        device=choose_device(arguments.device),
+        precision=arguments.precision,
+        install_optimum=arguments.install_optimum,
+    )
+    print(preparation.export(order).folder)
 
 
 def train(arguments: Namespace) -> None:
@@ -73,7 +78,8 @@ def train(arguments: Namespace) -> None:
         from tellmark_export.training import command
 
         command.train(_options(command.TrainOptions, arguments))
-    print(f"Use it with: tellmark serve --classifier {Path(arguments.out).resolve()}")
+    folder = Path(arguments.out).resolve()
+    print(f"Use it with: tellmark serve --model {arguments.model} --classifier {folder}")
 
 
 def evaluate(arguments: Namespace) -> None:

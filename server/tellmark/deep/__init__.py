@@ -1,0 +1,1 @@
+"""The deep check: HART's two-dimensional detection, which scores a text and its restatement."""
