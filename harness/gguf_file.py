@@ -35,7 +35,9 @@ def write_gguf(repository: str, path: Path) -> None:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(sorted(ids, key=ids.get))
-    writer.add_token_types([kinds.CONTROL if at in special else kinds.NORMAL for at in range(len(ids))])
+    writer.add_token_types(
+        [kinds.CONTROL if at in special else kinds.NORMAL for at in range(len(ids))]
+    )
     writer.add_token_merges(tokenizer["model"]["merges"])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])

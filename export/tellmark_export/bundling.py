@@ -10,7 +10,15 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from tellmark.bundle import GRAPH, MANIFEST, TOKENIZER, Bundle, Manifest, bundles_folder, find_bundle
+from tellmark.bundle import (
+    GRAPH,
+    MANIFEST,
+    TOKENIZER,
+    Bundle,
+    Manifest,
+    bundles_folder,
+    find_bundle,
+)
 from tellmark.defaults import Device, Precision
 from tellmark.errors import TellmarkError
 from tellmark.optimum import DOWNLOAD_SIZE, optimum_python
@@ -41,7 +49,7 @@ def export_bundle(order: ExportOrder, say: Say) -> None:
     with FileLock(home.with_name(f".{home.name}.lock")):
         if order.unless_present and find_bundle(model, order.device):
             return
-        if model != DIRECT:
+        if model not in DIRECT:
             if order.install_optimum and not optimum_python():
                 say(f"Setting up Optimum ({DOWNLOAD_SIZE})", 0.02)
                 tracing.install_optimum()
@@ -53,7 +61,7 @@ def export_bundle(order: ExportOrder, say: Say) -> None:
         _check_room(model, folder, home)
         (draft := scratch / "bundle").mkdir(parents=True)
         try:
-            say("Reading its layers" if model == DIRECT else "Tracing it with Optimum", 0.3)
+            say("Reading its layers" if model in DIRECT else "Tracing it with Optimum", 0.3)
             _write(draft, open_origin(model, folder, scratch), order, source, say)
             placed = draft.rename(home / f"{order.device}-{time.time_ns()}")
         finally:
@@ -101,7 +109,9 @@ def _measure(bundle: Bundle, origin: Origin) -> tuple[float, float]:
     batches = [[text] * scorer.batch for text in texts] * math.ceil(scorer.cores / 2)
     with ThreadPoolExecutor(scorer.cores) as pool:
         began = time.perf_counter()
-        tokens = sum(len(each.signals) for run in pool.map(scorer.score_batch, batches) for each in run)
+        tokens = sum(
+            len(each.signals) for run in pool.map(scorer.score_batch, batches) for each in run
+        )
         speed = tokens / (time.perf_counter() - began)
     return float(np.abs(found - origin.check_surprisal).mean()), speed
 
@@ -109,7 +119,7 @@ def _measure(bundle: Bundle, origin: Origin) -> tuple[float, float]:
 def _check_room(model: str, folder: Path, home: Path) -> None:
     if not (weights := fetching.weight_files(folder)):
         raise fetching.unsuitable(model, "It has no weights in safetensors or PyTorch format.")
-    needed = sum(path.stat().st_size for path in weights) * _SCRATCH_PER_BYTE[model == DIRECT]
+    needed = sum(path.stat().st_size for path in weights) * _SCRATCH_PER_BYTE[model in DIRECT]
     if (free := shutil.disk_usage(home).free) < needed:
         raise TellmarkError(
             "disk_full",

@@ -39,7 +39,7 @@ def fetch(model: str, source: Source) -> Path:
         return Path(model)
     repository, revision = source.repository, source.revision
     with _hub_errors(repository):
-        if model == DIRECT:
+        if model in DIRECT:
             for name in _DIRECT_FILES:
                 path = huggingface_hub.hf_hub_download(repository, name, revision=revision)
             return Path(path).parent

@@ -35,7 +35,7 @@ def open_origin(model: str, folder: Path, scratch: Path) -> Origin:
         (files(__package__) / f"graph/{name}.txt").read_text("utf-8").splitlines()
         for name in ("calibration", "check")
     )
-    if direct := model == DIRECT:
+    if direct := model in DIRECT:
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         start = tokenizer.get_vocab()["<|endoftext|>"]
     else:

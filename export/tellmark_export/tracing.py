@@ -8,7 +8,7 @@ from importlib.metadata import requires
 from pathlib import Path
 
 from tellmark.errors import TellmarkError
-from tellmark.optimum import DOWNLOAD_SIZE, own_environment, optimum_python, python_in
+from tellmark.optimum import DOWNLOAD_SIZE, optimum_python, own_environment, python_in
 from tellmark.storage import replacing
 from tellmark_export.fetching import unsuitable
 

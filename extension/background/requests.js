@@ -22,6 +22,8 @@ export async function answer(name, [first, second, third], { tab }) {
       return server.conclude(first);
     case "explain":
       return server.explain(first, second, third);
+    case "deepCheck":
+      return server.deepCheck(first, second);
     case "styles":
       return loadStyles();
     case "badge":

@@ -1,8 +1,10 @@
-/** @import {FileText, Level, Result, Status, Whole} from "./types.js" */
+/** @import {ExportState, FileText, Level, Result, Status, Whole} from "./types.js" */
 
 /** The release whose replies this extension understands. */
 const SPEAKS = "0.1.";
 const STATUS_TIMEOUT_MS = 4000;
+// Browsers stop a background whose request has waited 30 seconds.
+const DEEP_TIMEOUT_MS = 20000;
 
 /** Why the server did not answer: `code` is one of its own, or `down`, `refused` or `version`. */
 export class ServerError extends Error {
@@ -18,7 +20,7 @@ export class ServerError extends Error {
 
 /**
  * @typedef {{paragraphs: string[], skip: Record<number, string>}} Texts
- * @typedef {Pick<Server, "status" | "split" | "judge" | "conclude" | "explain">} Judge
+ * @typedef {Pick<Server, "status" | "split" | "judge" | "conclude" | "explain" | "deepCheck">} Judge
  */
 
 /** The only code that talks to the network about a page's text. */
@@ -82,6 +84,36 @@ export class Server {
   }
 
   /**
+   * @param {Texts} post
+   * @param {number} index
+   * @returns {Promise<Result[] | null>} Null if it is not done yet. The server goes on with it.
+   */
+  async deepCheck(post, index) {
+    const signal = AbortSignal.timeout(DEEP_TIMEOUT_MS);
+    const request = { ...post, only: [index], deep: true };
+    try {
+      return (await this.#post("/v1/detect", request, signal)).paragraphs;
+    } catch (error) {
+      if (signal.aborted) return null;
+      throw error;
+    }
+  }
+
+  /** @returns {Promise<ExportState>} */
+  exportState() {
+    return this.#json("/v1/export", { signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) });
+  }
+
+  /**
+   * @param {string} model
+   * @param {boolean} installOptimum
+   * @returns {Promise<ExportState>}
+   */
+  startExport(model, installOptimum) {
+    return this.#post("/v1/export", { model, install_optimum: installOptimum });
+  }
+
+  /**
    * @param {Blob} file
    * @param {string} ending
    * @returns {Promise<FileText>}
@@ -103,10 +135,11 @@ export class Server {
   /**
    * @param {string} path
    * @param {object} body
+   * @param {AbortSignal} [signal]
    */
-  #post(path, body) {
+  #post(path, body, signal) {
     const headers = { "Content-Type": "application/json" };
-    return this.#json(path, { method: "POST", headers, body: JSON.stringify(body) });
+    return this.#json(path, { method: "POST", headers, body: JSON.stringify(body), signal });
   }
 
   /**

@@ -25,6 +25,8 @@ const REQUESTS_AT_ONCE = 2;
 const BATCH_CHARACTERS = { least: 1000, most: 16000 };
 const QUICK_MS = 100;
 const SLOW_MS = 500;
+// Together they wait a little longer than the server does for its rewriter.
+const DEEP_TRIES = 10;
 
 /** Gets every post judged, what is in view first. It decides nothing about the text. */
 export class Session {
@@ -153,6 +155,22 @@ export class Session {
     const ask = () => this.#server.explain(this.#around(texts, [index]), index, this.level);
     const results = await this.connection.attempt(ask);
     return results.find((result) => result.index === index)?.explanation;
+  }
+
+  /** @param {Entry} entry */
+  async deepCheck({ hearing, index }) {
+    const post = this.#around(hearing.progress.texts, [index]);
+    const shown = this.connection.status?.deep;
+    for (let tries = 0; tries < DEEP_TRIES; tries += 1) {
+      const results = await this.connection.attempt(async () => {
+        // The server may have been restarted since the button said where the text goes.
+        if ((await this.#server.status()).deep?.remote && !shown?.remote)
+          throw new Error("The rewriter is now on another computer. Check the page again first.");
+        return this.#server.deepCheck(post, index);
+      });
+      if (results) return results.find((result) => result.index === index)?.deep;
+    }
+    throw new Error("The rewriter is too slow. Use a smaller model.");
   }
 
   /** Starts requests until enough are running. */

@@ -7,6 +7,12 @@
  * @typedef {{start: number, end: number, surprisal: number}} Token
  * @typedef {{group: string, label: string, shift: number}} Influence
  * @typedef {{tokens: Token[], influences: Influence[]}} Explanation
+ * @typedef {{restatement: string | null, expression: number, content: number,
+ *   probabilities: Record<Level, number> | null, error?: {message: string}}} Deep
+ * @typedef {{rewriter: string, remote: boolean, auroc: Record<Level, number>,
+ *   points: {type: string, expression: number, content: number}[]}} DeepStatus
+ * @typedef {{state: "idle" | "running" | "done" | "failed", model: string | null, message: string,
+ *   done: number, scorers: {name: string, in_use: boolean, download: string | null}[]}} ExportState
  * @typedef {object} Result
  * @property {number} index
  * @property {number} words
@@ -17,6 +23,7 @@
  * @property {number[]} [judged_with]
  * @property {string[]} [warnings]
  * @property {Explanation} [explanation]
+ * @property {Deep} [deep]
  * @typedef {{verdict: Verdict | "mixed", probability: number | null, ai_share: number}} WholeAtLevel
  * @typedef {{levels: Record<Level, WholeAtLevel>, judged_share: number, words: number}} Whole
  * @typedef {Record<string, {ai: number, uncertain: number, human: number} | undefined>} Rates
@@ -25,6 +32,9 @@
  * @property {string} version
  * @property {string} model
  * @property {string | null} provider
+ * @property {string | null} device
+ * @property {number | null} tokens_per_second
+ * @property {DeepStatus | null} deep
  * @property {string | null} classifier
  * @property {number | null} section
  * @property {string | null} message

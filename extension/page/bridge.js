@@ -21,4 +21,5 @@ export const server = {
   judge: (post, only) => ask("judge", post, only),
   conclude: (post) => ask("conclude", post),
   explain: (post, index, level) => ask("explain", post, index, level),
+  deepCheck: (post, index) => ask("deepCheck", post, index),
 };

@@ -5,6 +5,7 @@ import { Session } from "../core/session.js";
 import { loadSettings, loopback, saveSettings } from "../core/settings.js";
 import { button, byId, element, fill } from "../view/dom.js";
 import { Overlay } from "../view/overlay.js";
+import { ScorerPanel } from "../view/scorer.js";
 import { loadStyles } from "../view/styles.js";
 import { download, originsFor } from "./download.js";
 import { render } from "./rendering.js";
@@ -111,6 +112,8 @@ addEventListener("drop", (event) => {
     showView("", "Drop one file at a time. For many, run: tellmark scan FOLDER");
   else open(files[0], files[0].name);
 });
+
+if (!inExtension) new ScorerPanel(byId("scorer"), async () => server);
 
 const asked = new URLSearchParams(inExtension ? location.hash.slice(1) : "");
 if (asked.get("url")) openAddress(asked.get("url") ?? "", asked.get("title") ?? "");

@@ -1,9 +1,17 @@
 /** @import {Settings} from "../core/settings.js" */
 import { addSite, removeSite } from "../background/sites.js";
 import { inEveryFrame } from "../background/tabs.js";
-import { loadSettings, saveSettings, sitePattern, watchSettings } from "../core/settings.js";
+import { Server } from "../core/server.js";
+import {
+  loadSettings,
+  loopback,
+  saveSettings,
+  sitePattern,
+  watchSettings,
+} from "../core/settings.js";
 import { button, byId, element, fill, setText } from "../view/dom.js";
 import { policySelect } from "../view/policy.js";
+import { ScorerPanel } from "../view/scorer.js";
 
 const port = /** @type {HTMLInputElement} */ (byId("port"));
 const site = /** @type {HTMLInputElement} */ (byId("site"));
@@ -57,3 +65,4 @@ function offerFrames() {
 loadSettings().then(draw);
 watchSettings(draw);
 offerFrames();
+new ScorerPanel(byId("scorer"), async () => new Server(loopback((await loadSettings()).port)));

@@ -11,6 +11,7 @@ import {
   VERDICTS,
   WARNINGS,
 } from "../core/wording.js";
+import { deepCheck } from "./deep.js";
 import { button, element, fill } from "./dom.js";
 import { reasonList, rhythmPlot, wordLegend } from "./explanation.js";
 import { lineRects, onScreen, union, viewport } from "./geometry.js";
@@ -174,6 +175,7 @@ export class Card {
         element("p", { class: "warning" }, WARNINGS[warning] ?? warning),
       ),
       details,
+      deepCheck(this.#session, entry, () => this.place()),
       element("p", { class: "small" }, element("b", {}, CAUTION), " ", this.#errorRate(found)),
       button("Not this author's words", exclude, { class: "link" }),
     );

@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
+    from tellmark.deep.check import DeepSettings
     from tellmark.detector import Detector
     from tellmark.schema import DetectRequest, Report
 
-__all__ = ["DetectRequest", "Detector", "Report", "TellmarkError"]
+__all__ = ["DeepSettings", "DetectRequest", "Detector", "Report", "TellmarkError"]
 
-_MODULES = {"Detector": "detector", "DetectRequest": "schema", "Report": "schema"}
+_MODULES = {
+    "DeepSettings": "deep.check",
+    "Detector": "detector",
+    "DetectRequest": "schema",
+    "Report": "schema",
+}
 
 
 def __getattr__(name: str) -> object:

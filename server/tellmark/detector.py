@@ -16,8 +16,10 @@ from tellmark.bundle import Bundle
 from tellmark.classifier.card import Level
 from tellmark.classifier.locate import find_classifier
 from tellmark.classifier.pipeline import Classifier, Reading
+from tellmark.deep.check import DeepCheck, DeepSettings
 from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DeviceChoice
 from tellmark.devices import choose_device
+from tellmark.errors import TellmarkError
 from tellmark.files.document import Document
 from tellmark.job import Job
 from tellmark.plan import Plan, plan
@@ -36,7 +38,7 @@ class Detector:
 
     The first use on a machine downloads and exports the model. `classifier` is `"boosted"`,
     `"diveye"` or a folder that `tellmark train` wrote. `device` is `"auto"`, `"cpu"` or `"cuda"`.
-    Faults raise `TellmarkError`.
+    `deep` turns the deep check on. Faults raise `TellmarkError`.
     """
 
     def __init__(
@@ -44,12 +46,14 @@ class Detector:
         model: str = DEFAULT_MODEL,
         classifier: str | Path = DEFAULT_CLASSIFIER,
         device: DeviceChoice = "auto",
+        deep: DeepSettings | None = None,
     ) -> None:
         folder, card = find_classifier(model, classifier)
         self._scorer = self._open_scorer(ensure_bundle(model, choose_device(device)))
         ensure_compiled(folder)
         self._classifier = Classifier(folder, card)
         self._scheduler = Scheduler(self._read, self._scorer.cores, self._scorer.batch)
+        self._deep = DeepCheck(deep, model, self._scorer) if deep else None
         self._readings: LRUCache[bytes, Reading] = LRUCache(_REMEMBERED_WINDOWS)
         self._readings_lock = threading.Lock()
 
@@ -59,6 +63,7 @@ class Detector:
         *,
         level: Level = 1,
         explain: bool = False,
+        deep: bool = False,
         skip: Mapping[int, Reason] | None = None,
     ) -> Report:
         """Judge one author's text, given whole or as its paragraphs in reading order.
@@ -69,7 +74,7 @@ class Detector:
         source = {"text" if isinstance(text, str | bytes) else "paragraphs": text}
         try:
             request = DetectRequest.model_validate(
-                {**source, "level": level, "explain": explain, "skip": skip or {}}
+                {**source, "level": level, "explain": explain, "deep": deep, "skip": skip or {}}
             )
         except ValidationError as error:
             raise invalid_request(error) from None
@@ -79,13 +84,16 @@ class Detector:
         """Queue a request and return at once, for streaming or to keep every core busy."""
         return self._queue(request, self._plan(request))
 
-    def start_document(self, document: Document, level: Level = 1, explain: bool = False) -> Job:
+    def start_document(
+        self, document: Document, level: Level = 1, explain: bool = False, deep: bool = False
+    ) -> Job:
         """Like `start`, with offsets into the document's text."""
         request = DetectRequest(
             paragraphs=[document.text[block.start : block.end] for block in document.blocks],
             skip={at: block.reason for at, block in enumerate(document.blocks) if block.reason},
             level=level,
             explain=explain,
+            deep=deep,
         )
         planned = replace(
             self._plan(request),
@@ -110,6 +118,7 @@ class Detector:
             trees="compiled" if self._classifier.trees.compiled else "interpreted",
             prior=card.prior,
             section=SECTION,
+            deep=self._deep.status if self._deep else None,
             rates={
                 level: LevelRates(paragraph=rule.rates, document=rule.document.rates)
                 for level, rule in card.levels.items()
@@ -120,13 +129,20 @@ class Detector:
         return plan(request, self._scorer.tokenizer, self._classifier.card.languages)
 
     def _queue(self, request: DetectRequest, planned: Plan) -> Job:
+        deep = None
+        if request.deep:
+            if not self._deep:
+                raise TellmarkError(
+                    "no_rewriter", "The deep check is off. Start Tellmark with --rewriter ADDRESS."
+                )
+            deep = self._deep, self._deep.submit(planned.window_texts)
         windows = planned.windows
         with self._readings_lock:
             known = [self._readings.get(_key(tokens)) for tokens in windows]
         missing = [tokens for tokens, reading in zip(windows, known, strict=True) if not reading]
         queued = iter(self._scheduler.submit(missing))
         futures = [_finished(reading) if reading else next(queued) for reading in known]
-        return Job(request, planned, self._classifier, futures)
+        return Job(request, planned, self._classifier, futures, deep)
 
     def _open_scorer(self, bundle: Bundle) -> Scorer:
         return Scorer(bundle)

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -86,8 +87,9 @@ def _share_one_arena() -> None:
 
 
 def open_session(
-    graph: str | bytes, threads: int = 1, device: Device = "cpu"
+    graph: str | bytes, threads: int = 1, device: Device = "cpu", weights: Path | None = None
 ) -> onnxruntime.InferenceSession:
+    """`weights` is the folder of the external data of a graph that is given as bytes."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
@@ -100,6 +102,9 @@ def open_session(
     options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
     _share_one_arena()
     options.add_session_config_entry("session.use_env_allocators", "1")
+    if weights:
+        key = "session.model_external_initializers_file_folder_path"
+        options.add_session_config_entry(key, str(weights))
     # TF32 would round the products that are kept in float32 for their exactness.
     providers = [(CUDA, {"use_tf32": "0"}), CPU] if device == "cuda" else [CPU]
     session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)

@@ -19,12 +19,18 @@ def installed_folder() -> Path:
     return data_folder() / "extension"
 
 
-def keep_extension_current() -> None:
-    source, target = extension_source(), installed_folder()
+def extension_is_current() -> bool:
+    source = extension_source()
     names = [str(path.relative_to(source)) for path in _files(source)]
-    if filecmp.cmpfiles(source, target, names, shallow=False)[0] != names:
-        with replacing(target) as draft:
-            shutil.copytree(source, draft, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    return filecmp.cmpfiles(source, installed_folder(), names, shallow=False)[0] == names
+
+
+def keep_extension_current() -> None:
+    if not extension_is_current():
+        with replacing(installed_folder()) as draft:
+            shutil.copytree(
+                extension_source(), draft, dirs_exist_ok=True, copy_function=shutil.copyfile
+            )
 
 
 def write_zips(folder: Path) -> list[Path]:

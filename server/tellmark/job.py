@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from tellmark.arrays import Doubles
 from tellmark.classifier.card import LEVELS, TYPES, Level
 from tellmark.classifier.odds import probability, type_probabilities
 from tellmark.classifier.pipeline import Classifier, Reading
+from tellmark.deep.check import DeepCheck, Pending
 from tellmark.errors import TellmarkError
 from tellmark.features import diveye_features
 from tellmark.plan import Plan
@@ -37,6 +39,8 @@ from tellmark.verdicts import (
 
 _DIGITS = 4
 
+Result = TypeVar("Result")
+
 
 class Job:
     """Made by `Detector.start`. Read it from one thread; cancel it from any."""
@@ -47,7 +51,10 @@ class Job:
         plan: Plan,
         classifier: Classifier,
         futures: list[Future[Reading]],
+        deep: tuple[DeepCheck, list[Pending]] | None,
     ) -> None:
+        self._deep = deep[0] if deep else None
+        self._places = deep[1] if deep else []
         self._request = request
         self._plan = plan
         self._classifier = classifier
@@ -57,7 +64,7 @@ class Job:
 
     def cancel(self) -> None:
         """Drop what has not been scored yet."""
-        for future in self._futures:
+        for future in (*self._futures, *self._places):
             future.cancel()
 
     def paragraphs(self) -> Iterator[ParagraphResult]:
@@ -81,7 +88,7 @@ class Job:
         )
 
     def _judge_in_order(self) -> Iterator[ParagraphResult]:
-        futures = iter(self._futures)
+        futures, places = iter(self._futures), iter(self._places)
         passages = iter(self._plan.passages)
         judged: dict[int, ParagraphResult] = {}
         for paragraph in self._plan.paragraphs:
@@ -92,6 +99,10 @@ class Job:
                 passage, windows = next(passages)
                 readings = [_result(next(futures)) for _ in windows]
                 judged = {each.index: each for each in self._judge(passage, windows, readings)}
+                if self._deep:
+                    deep = self._deep.result([_result(next(places)) for _ in windows])
+                    for each in judged.values():
+                        each.deep = deep
             yield judged[paragraph.index]
 
     def _unjudged(self, paragraph: Paragraph) -> ParagraphResult:
@@ -177,6 +188,9 @@ class Job:
             types=types,
             levels=levels,
             warnings=sorted({sign for each in self._results for sign in each.warnings or []}),
+            deep=self._deep.result([each.result() for each in self._places], whole=True)
+            if self._deep and judged
+            else None,
         )
 
     def _document_levels(
@@ -205,7 +219,7 @@ class Job:
         return levels
 
 
-def _result(future: Future[Reading]) -> Reading:
+def _result(future: Future[Result]) -> Result:
     try:
         return future.result()
     except CancelledError:

@@ -11,6 +11,8 @@ MAX_PAGES = 2_000
 MAX_PARSING_SECONDS = 120
 MAX_UPLOAD_SECONDS = 60
 MAX_WAITING = 64
+MAX_DEEP_WAITING = 32
+MAX_REWRITER_SECONDS = 180
 
 
 def check_size(size: int, limit: int, unit: str) -> None:

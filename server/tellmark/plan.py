@@ -35,6 +35,15 @@ class Plan:
         """The tokens of every window, in order."""
         return [window.tokens for _, windows in self.passages for window in windows]
 
+    @property
+    def window_texts(self) -> list[str]:
+        texts = [(passage.text, windows) for passage, windows in self.passages]
+        return [
+            text[window.offsets[0][0] : window.offsets[-1][1]].strip()
+            for text, windows in texts
+            for window in windows
+        ]
+
 
 def plan(request: DetectRequest, tokenizer: Tokenizer, languages: Collection[str]) -> Plan:
     sources, spans = _paragraphs_of(request)

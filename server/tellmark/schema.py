@@ -8,18 +8,21 @@ from pydantic import (
     Field,
     NonNegativeInt,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
 from tellmark.classifier.card import Level, Rates, SpelledLevel
-from tellmark.defaults import Device, Precision
+from tellmark.defaults import DeepMetric, Device, Precision, Restatement
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_PARAGRAPHS
+from tellmark.sources import BUILT_IN
 from tellmark.text.characters import Tampering
 from tellmark.text.prose import Reason
 
 Verdict = Literal["ai", "uncertain", "human", "skipped"]
 DocumentVerdict = Literal["ai", "mixed", "uncertain", "human", "skipped"]
+EXAMPLE = '{"text": "...", "level": 1}'
 
 
 def _absent(value: object) -> bool:
@@ -35,6 +38,7 @@ class DetectRequest(BaseModel):
     paragraphs: Annotated[list[str], Field(fail_fast=True, max_length=MAX_PARAGRAPHS)] | None = None
     level: Level = 1
     explain: bool = False
+    deep: bool = Field(default=False, description="Also have the rewriter restate the text.")
     only: Annotated[list[NonNegativeInt], Field(fail_fast=True)] | None = Field(
         default=None,
         description="Score just these paragraphs now, and those judged together with them.",
@@ -69,6 +73,7 @@ class FileQuery(BaseModel):
     )
     level: SpelledLevel = 1
     explain: bool = False
+    deep: bool = False
 
 
 class PageQuery(BaseModel):
@@ -78,9 +83,7 @@ class PageQuery(BaseModel):
     width: int = Field(default=1200, ge=100, le=3000, description="In pixels.")
 
 
-def invalid_request(
-    error: ValidationError, example: str = '{"text": "...", "level": 1}'
-) -> TellmarkError:
+def invalid_request(error: ValidationError, example: str = EXAMPLE) -> TellmarkError:
     """Names the cause without quoting the input, which may be confidential."""
     first = error.errors(include_input=False)[0]
     cause = first["msg"].removeprefix("Value error, ")
@@ -135,6 +138,21 @@ class Box(BaseModel):
     end: int
 
 
+class Problem(BaseModel):
+    code: str
+    message: str
+
+
+class DeepResult(BaseModel):
+    """The second opinion. It never changes a verdict. Both scores rise with AI text."""
+
+    restatement: str | None = None
+    expression: float | None = Field(default=None, description="The metric on the text itself.")
+    content: float | None = Field(default=None, description="The metric on its restatement.")
+    probabilities: dict[SpelledLevel, float] | None = None
+    error: Problem | None = Field(default=None, exclude_if=_absent)
+
+
 class AtLevel(BaseModel):
     verdict: Verdict
     probability: float | None
@@ -154,6 +172,7 @@ class ParagraphResult(AtLevel):
     judged_with: list[int] | None = Field(default=None, exclude_if=_absent)
     warnings: list[Tampering] | None = Field(default=None, exclude_if=_absent)
     explanation: Explanation | None = Field(default=None, exclude_if=_absent)
+    deep: DeepResult | None = Field(default=None, exclude_if=_absent)
 
 
 class DocumentAtLevel(BaseModel):
@@ -168,6 +187,7 @@ class DocumentResult(DocumentAtLevel):
     types: dict[str, float]
     levels: dict[SpelledLevel, DocumentAtLevel]
     warnings: list[Tampering]
+    deep: DeepResult | None = Field(default=None, exclude_if=_absent)
 
 
 class Report(BaseModel):
@@ -183,6 +203,23 @@ class LevelRates(BaseModel):
 
     paragraph: dict[str, Rates]
     document: dict[str, Rates]
+
+
+class DeepPoint(BaseModel):
+    """Where a text that the deep classifier learned from fell."""
+
+    type: str
+    expression: float
+    content: float
+
+
+class DeepStatus(BaseModel):
+    rewriter: str
+    remote: bool = Field(description="Whether a deep check sends the text off this computer.")
+    restatement: Restatement
+    metric: DeepMetric
+    auroc: dict[SpelledLevel, float] = Field(description="On texts left out of fitting.")
+    points: list[DeepPoint]
 
 
 class Status(BaseModel):
@@ -201,12 +238,38 @@ class Status(BaseModel):
     section: int | None = Field(
         default=None, description="Paragraphs are never joined across a multiple of this many."
     )
+    deep: DeepStatus | None = Field(default=None, description="Null unless a rewriter is set.")
     message: str | None = Field(default=None, description="Why loading failed.")
 
 
-class Problem(BaseModel):
-    code: str
-    message: str
+class ExportRequest(BaseModel):
+    """The scorer in use is exported again; another is exported only if it has no bundle."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    model: str = Field(json_schema_extra={"enum": list(BUILT_IN)})
+    install_optimum: bool = False
+
+    @field_validator("model")
+    @classmethod
+    def _built_in(cls, model: str) -> str:
+        if model not in BUILT_IN:
+            raise ValueError(f"choose {' or '.join(BUILT_IN)}; others need `tellmark export`")
+        return model
+
+
+class ScorerChoice(BaseModel):
+    name: str
+    in_use: bool
+    download: str | None = Field(description="The size of Optimum, if it must be set up first.")
+
+
+class ExportState(BaseModel):
+    state: Literal["idle", "running", "done", "failed"] = "idle"
+    model: str | None = None
+    message: str = ""
+    done: float = Field(default=0, description="From 0 to 1.")
+    scorers: list[ScorerChoice] = []
 
 
 class ErrorReply(BaseModel):

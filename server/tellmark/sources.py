@@ -23,8 +23,8 @@ BUILT_IN = {
         repository="HuggingFaceTB/SmolLM2-135M", revision="93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
     ),
 }
-DIRECT = "gpt2"
-"""The one scorer whose graph is written without Optimum."""
+DIRECT = ("gpt2", "distilbert/distilgpt2")
+"""The models whose graphs are written without Optimum."""
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 

@@ -119,3 +119,7 @@ class CachedScorer(Scorer):
 
 def _key(tokens: Sequence[int]) -> str:
     return hashlib.sha256(np.asarray(tokens, np.int32).tobytes()).hexdigest()[:24]
+
+
+def open_scorer(bundle: Bundle, cache: Path | None) -> Scorer:
+    return CachedScorer(bundle, cache) if cache else Scorer(bundle)

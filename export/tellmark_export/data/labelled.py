@@ -1,6 +1,9 @@
 """Reads labelled texts from CSV or JSON Lines."""
 
+import math
+import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +28,8 @@ class Labelled:
     source: str
     domain: str
     generator: str
+    score: float = 0
+    """Another detector's."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,14 @@ def read_labelled(
     languages: Collection[str],
     unlabelled: str | None = None,
     ai_spans: bool = False,
+    scores: str | None = None,
 ) -> list[Labelled]:
     """A `mixed` text is left out, or with `ai_spans` gives its AI part as a generated text."""
     texts = []
     for path in sources.files:
         try:
             found = [
-                _labelled(row, path, unlabelled, ai_spans)
+                _labelled(row, path, unlabelled, ai_spans, scores)
                 for row in read_rows(path, sources.column)
                 if _cell(row, "lang") in ("", *languages)
             ]
@@ -66,7 +72,9 @@ def _cell(row: Row, name: str) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _labelled(row: Row, path: Path, unlabelled: str | None, ai_spans: bool) -> Labelled:
+def _labelled(
+    row: Row, path: Path, unlabelled: str | None, ai_spans: bool, scores: str | None
+) -> Labelled:
     if row.fault:
         raise TellmarkError("bad_row", f"Line {row.line} cannot be used: {row.fault}.")
     written = _cell(row, "label")
@@ -86,4 +94,19 @@ def _labelled(row: Row, path: Path, unlabelled: str | None, ai_spans: bool) -> L
         source=_cell(row, "source") or path.stem,
         domain=_cell(row, "domain"),
         generator=_cell(row, "generator"),
+        score=_score(row, scores) if scores else 0,
+    )
+
+
+def _score(row: Row, column: str) -> float:
+    # A spreadsheet may write a decimal comma. One that could separate thousands is refused.
+    written = _cell(row, column.strip().lower())
+    with suppress(ValueError):
+        if not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", written) and math.isfinite(
+            score := float(written.replace(",", "."))
+        ):
+            return score
+    found = repr(written[:30]) if written else "nothing"
+    raise TellmarkError(
+        "bad_score", f"Line {row.line} has {found} under {column!r}. Use a number such as 0.73."
     )

@@ -4,9 +4,12 @@ import math
 import random
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
+from tellmark.classifier.card import TYPES
+from tellmark.text.normalise import normalise
 from tellmark.text.passages import read_paragraphs
 from tellmark.text.prose import is_repetitive
 from tellmark.text.split import split_paragraphs
@@ -14,6 +17,7 @@ from tellmark.text.windows import SENTENCE_GAP
 from tellmark_export.data.labelled import Labelled
 
 TRAINING_WORDS = (50, 180)
+MEASURED_WORDS = (50, 160)
 _MAX_PASSAGES_A_TEXT = 8
 # Document verdicts are fitted on texts that are present whole: those of one group in ten.
 _WHOLE_EVERY = 10
@@ -103,3 +107,35 @@ def choose(samples: list[Sample], count: int) -> list[Sample]:
         ranked += [(rank / weight, sample) for rank, (_, sample) in enumerate(turns)]
     ranked.sort(key=lambda entry: entry[0])
     return [sample for _, sample in ranked[:count]]
+
+
+def one_passage_each(texts: Iterable[Labelled]) -> list[Sample]:
+    """From anywhere in the text, prose or not, so that what gets skipped counts against it."""
+    samples = []
+    for origin, line in without_repeats((text, normalise(text.text).mapped.text) for text in texts):
+        chance = random.Random(stable_hash(origin.text))
+        if cuts := cut_passages(line, MEASURED_WORDS, chance):
+            position = chance.randrange(len(cuts))
+            samples.append(Sample(cuts[position], origin, position))
+    return samples
+
+
+def whole_texts(texts: Iterable[Labelled], raw: bool) -> list[Sample]:
+    lines = without_repeats((text, normalise(text.text).mapped.text) for text in texts)
+    return [
+        Sample(origin.text if raw else line, origin, 0)
+        for origin, line in lines
+        if len(line.split()) >= MEASURED_WORDS[0]
+    ]
+
+
+def balanced(
+    texts: list[Labelled], count: int, cut: Callable[[list[Labelled]], list[Sample]]
+) -> list[Sample]:
+    """As many of each type that occurs, taken in turn. The same files give the same samples."""
+    shuffled = sorted(texts, key=lambda text: stable_hash(f"balance {text.text}"))
+    kinds = list(filter(None, ([t for t in shuffled if t.label == name] for name in TYPES)))
+    share = count // max(len(kinds), 1)
+    # Some texts are too short to give a sample, so more than the share are cut.
+    columns = [cut(kind[: 4 * share])[:share] for kind in kinds]
+    return [sample for row in zip_longest(*columns) for sample in row if sample]

@@ -1,7 +1,7 @@
 """Figures for single passages, overall and broken down."""
 
-import random
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,39 +10,17 @@ import numpy as np
 from tellmark.arrays import Doubles, Integers
 from tellmark.classifier.card import TYPES, Level
 from tellmark.schema import ParagraphResult
-from tellmark.text.normalise import normalise
-from tellmark_export.data.labelled import Labelled
-from tellmark_export.data.sampling import Sample, cut_passages, stable_hash, without_repeats
+from tellmark_export.data.sampling import Sample, stable_hash
 from tellmark_export.evaluation import metrics
 from tellmark_export.evaluation.metrics import Flags
 from tellmark_export.training.examples import prior_weights
 
-WORDS = (50, 160)
-METRICS = {
-    "fast-detectgpt": ("curvature", 1),
-    "log-perplexity": ("mean", -1),
-    "log-rank": ("log_rank", -1),
-    "entropy": ("entropy", -1),
-    "lrr": ("lrr", 1),
-    "length": ("tokens", 1),
-}
-"""Each zero-shot detector's feature, and the sign that makes it rise with AI text."""
 _LENGTHS = {
     "50 to 79 words": range(80),
     "80 to 119 words": range(80, 120),
     "120 to 160 words": range(120, 161),
+    "longer than 160 words": range(161, sys.maxsize),
 }
-
-
-def one_passage_each(texts: Iterable[Labelled]) -> list[Sample]:
-    """From anywhere in the text, prose or not, so that what gets skipped counts against it."""
-    samples = []
-    for origin, line in without_repeats((text, normalise(text.text).mapped.text) for text in texts):
-        chance = random.Random(stable_hash(origin.text))
-        if cuts := cut_passages(line, WORDS, chance):
-            position = chance.randrange(len(cuts))
-            samples.append(Sample(cuts[position], origin, position))
-    return samples
 
 
 @dataclass(frozen=True)
@@ -51,27 +29,22 @@ class Outcomes:
 
     scores: Doubles
     flagged: Flags | None
-    """None for a metric, which has neither a threshold nor probabilities."""
+    """None where there is no threshold."""
+    calibrated: bool = False
+    """Whether the scores are probabilities at the prior."""
 
     @classmethod
-    def of(cls, results: Sequence[ParagraphResult], metric: str | None = None) -> "Outcomes":
-        if metric:
-            name, sign = METRICS[metric]
-            return cls(
-                np.array(
-                    [sign * each.features[name] if each.features else -np.inf for each in results]
-                ),
-                None,
-            )
+    def of(cls, results: Sequence[ParagraphResult]) -> "Outcomes":
         scores = [-np.inf if each.probability is None else each.probability for each in results]
-        return cls(np.array(scores), np.array([each.verdict == "ai" for each in results]))
+        return cls(np.array(scores), np.array([each.verdict == "ai" for each in results]), True)
 
 
 class Passages:
     def __init__(self, samples: Sequence[Sample], level: Level) -> None:
+        self.samples, self.level = samples, level
         self.types = np.array([TYPES.index(each.origin.label) for each in samples])
         self.positive = self.types >= level
-        self._groups = np.array([stable_hash(each.origin.group) for each in samples])
+        self.groups = np.array([stable_hash(each.origin.group) for each in samples])
         self._breakdowns = {
             "domains": np.array([each.origin.domain for each in samples]),
             "sources": np.array([each.origin.source for each in samples]),
@@ -89,6 +62,11 @@ class Passages:
         figures["skipped"] = int(np.isinf(outcomes.scores).sum())
         if outcomes.flagged is not None:
             figures["f1"] = round(metrics.f1(outcomes.flagged, self.positive), 4)
+            for name, side in (("ai", self.positive), ("other", ~self.positive)):
+                if side.any():
+                    right = outcomes.flagged[side] == self.positive[side]
+                    figures[f"{name}_accuracy"] = round(float(right.mean()), 4)
+        if outcomes.calibrated:
             error = metrics.calibration_error(*self.forecasts(outcomes))
             figures["calibration_error"] = round(error, 4)
         human = self.types == 0
@@ -134,4 +112,4 @@ class Passages:
             return found
 
         counts = {"positives": int(positive.sum()), "negatives": int(negative.sum())}
-        return counts | metrics.with_intervals(measure, self._groups[rows])
+        return counts | metrics.with_intervals(measure, self.groups[rows])

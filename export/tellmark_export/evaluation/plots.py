@@ -21,7 +21,7 @@ def draw_plots(folder: Path, passages: Passages, outcomes: Mapping[str, Outcomes
         high, low = own.scores[passages.positive], own.scores[~passages.positive]
         if len(high) and len(low):
             roc.semilogx(rates, [metrics.caught(high, low, rate) for rate in rates], label=name)
-        if own.flagged is not None:
+        if own.calibrated:
             calibration.plot(*metrics.reliability(*passages.forecasts(own))[1:], "o-", label=name)
     for name, axes in (("roc", roc), ("calibration", calibration)):
         axes.legend()

@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Sequence
-from pathlib import Path
 
-from tellmark.detector import Detector
-from tellmark.job import Job
 from tellmark.bundle import Bundle
 from tellmark.defaults import DeviceChoice
+from tellmark.detector import Detector
+from tellmark.job import Job
 from tellmark.schema import DetectRequest, Report
 from tellmark.scorer import Scorer
 from tellmark.terminal import progress_bars
@@ -17,8 +16,8 @@ _AHEAD = 32
 
 
 class Runner(Detector):
-    def __init__(self, model: str, classifier: str, device: DeviceChoice, cache: Path | None) -> None:
-        self._cache = cache
+    def __init__(self, model: str, classifier: str, device: DeviceChoice, scorer: Scorer) -> None:
+        self._shared = scorer
         super().__init__(model, classifier, device)
         self.card = self._classifier.card
 
@@ -41,4 +40,4 @@ class Runner(Detector):
                 job.cancel()
 
     def _open_scorer(self, bundle: Bundle) -> Scorer:
-        return CachedScorer(bundle, self._cache) if self._cache else Scorer(bundle)
+        return self._shared

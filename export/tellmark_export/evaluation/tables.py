@@ -14,13 +14,17 @@ _COLUMNS = {
     "false_flags": "Falsely flagged",
     "changed": "Verdicts changed",
     "f1": "F1",
+    "ai_accuracy": "Right on AI",
+    "other_accuracy": "Right on not AI",
+    "importance": "Importance",
+    "auroc_without": "AUROC without it",
     "paragraph_f1": "Paragraph F1",
     "calibration_error": "Calibration error",
     "level_1": "Flagged at level 1",
     "level_2": "Level 2",
     "level_3": "Level 3",
 }
-_DECIMAL = ("auroc", "f1", "paragraph_f1", "calibration_error")
+_DECIMAL = ("auroc", "auroc_without", "f1", "paragraph_f1", "calibration_error")
 _BREAKDOWNS = {
     "domains": "Domain",
     "sources": "Source",
@@ -42,6 +46,9 @@ def tables(figures: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
     yield _table("Against human text", by_type)
     first = next(iter(figures.values()))
     yield from (_table(title, first[key]) for key, title in _BREAKDOWNS.items() if first.get(key))
+    for name, own in figures.items():
+        if "features" in own:
+            yield _table(f"Feature of {name}", own["features"])
     if first.get("spliced"):
         yield _table("Spliced texts", {"two AI paragraphs": first["spliced"]})
 

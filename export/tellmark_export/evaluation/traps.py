@@ -1,5 +1,6 @@
 """Shows whether verdicts follow what a corpus's classes differ in by accident."""
 
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,6 +23,13 @@ def _cut_off(text: str) -> str:
     return text.rsplit(" ", 4)[0].rstrip(".!?")
 
 
+def _misspelled(text: str) -> str:
+    """Two letters change places in every tenth word."""
+    words = text.split()
+    words[::10] = [word[:1] + word[2:3] + word[1:2] + word[3:] for word in words[::10]]
+    return " ".join(words)
+
+
 DRESSES: dict[str, Callable[[str], str]] = {
     "as they are": lambda text: text,
     "Markdown, curly quotes, a leading space": _markdown,
@@ -30,6 +38,10 @@ DRESSES: dict[str, Callable[[str], str]] = {
     ),
     "look-alike letters": lambda text: text.replace("a", "а").replace("e", "е"),
     "zero-width spaces": lambda text: text.replace("t", "t\u200b"),
+    "lower case": str.lower,
+    "upper case": str.upper,
+    "a misspelling in every tenth word": _misspelled,
+    "articles dropped": lambda text: re.sub(r"\b(?:a|an|the) ", "", text),
     "cut off mid-sentence": _cut_off,
     'after "Here is the text:"': lambda text: f"Here is the text: {text}",
 }

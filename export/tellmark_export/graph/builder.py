@@ -58,5 +58,7 @@ def constant_of(value: ir.Value | None) -> Floats | None:
 def constant_products(graph: ir.Graph) -> list[ir.Node]:
     """The products of an activation with a matrix of weights."""
     return [
-        node for node in graph if node.op_type == "MatMul" and constant_of(node.inputs[1]) is not None
+        node
+        for node in graph
+        if node.op_type == "MatMul" and constant_of(node.inputs[1]) is not None
     ]

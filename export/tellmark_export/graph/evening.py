@@ -43,7 +43,11 @@ class Evening:
         return matrix if self.divisors is None else self._mixed(matrix.T * self.divisors).T
 
     def _mixed(self, x: Floats) -> Floats:
-        return x if self.block == 1 else (x.reshape(-1, self.block) @ self._hadamard()).reshape(x.shape)
+        return (
+            x
+            if self.block == 1
+            else (x.reshape(-1, self.block) @ self._hadamard()).reshape(x.shape)
+        )
 
     def _hadamard(self) -> Floats:
         index = np.arange(self.block)

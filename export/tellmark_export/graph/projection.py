@@ -27,7 +27,9 @@ class Projection(Protocol):
 class IntegerProjection:
     tolerance = 1e-3
 
-    def __init__(self, op: Builder, states: ir.Value, typical: Floats, matrix: Floats, careful: bool) -> None:
+    def __init__(
+        self, op: Builder, states: ir.Value, typical: Floats, matrix: Floats, careful: bool
+    ) -> None:
         # A few of the last layer's channels are 100 times the rest.
         even = Evening.of(typical, matrix, mix=careful)
         self._op = op
@@ -63,4 +65,6 @@ class FloatProjection:
 
 
 def _dot(op: Builder, states: ir.Value, table: ir.Value, token: ir.Value) -> ir.Value:
-    return op("ReduceSum", op("Mul", states, op("Cast", op("Gather", table, token), to=FLOAT)), [-1])
+    return op(
+        "ReduceSum", op("Mul", states, op("Cast", op("Gather", table, token), to=FLOAT)), [-1]
+    )

@@ -28,7 +28,7 @@ class Trunk:
 
 
 class Observer:
-    """The trunk as it came, run on texts of one length: its last layer and every product's input."""
+    """The trunk, run on texts of one length: its last layer and every product's input."""
 
     def __init__(self, trunk: Trunk, texts: list[list[int]], scratch: Path) -> None:
         graph = trunk.model.graph

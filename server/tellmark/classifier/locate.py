@@ -44,6 +44,10 @@ def find_classifier(model: str, classifier: str | Path) -> tuple[Path, Card]:
     return folder, card
 
 
+def is_shipped(classifier: str) -> bool:
+    return any(path.parent.name == classifier for path in SHIPPED.glob(f"*/*/{CARD}"))
+
+
 def version_of(card: Card) -> str:
     """Changes with any retraining, since the thresholds do."""
     return f"{card.name}-{hashlib.sha256(card.model_dump_json().encode()).hexdigest()[:8]}"

@@ -12,9 +12,9 @@ from tellmark.classifier.locate import version_of
 from tellmark.classifier.odds import level_log_odds
 from tellmark.classifier.trees import Trees
 from tellmark.classifier.wording import Wording
+from tellmark.devices import open_session
 from tellmark.errors import TellmarkError
 from tellmark.features import statistics
-from tellmark.devices import open_session
 from tellmark.signals import Scored
 
 STYLE = "style.onnx"

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import get_args
 
 from tellmark.cli import commands
-from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DEFAULT_PORT, DeviceChoice, Precision
+from tellmark.defaults import (
+    DEFAULT_CLASSIFIER,
+    DEFAULT_MODEL,
+    DEFAULT_PORT,
+    DeepMetric,
+    DeviceChoice,
+    Precision,
+    Restatement,
+)
 
 _MODELS = "gpt2 (the default), smollm2-135m, a Hugging Face id or a folder"
 
@@ -28,20 +36,25 @@ def parser() -> ArgumentParser:
             add_options(sub)
         return sub
 
-    command(commands.serve, _port, _model, _classifier)
-    _scan(command(commands.scan, _model, _classifier, _level, _column))
+    command(commands.serve, _port, _served_model, _classifier, _deep).add_argument(
+        "--host", default="127.0.0.1", help="default: %(default)s; others need TELLMARK_TOKEN"
+    )
+    _scan(command(commands.scan, _model, _classifier, _level, _column, _deep))
     command(commands.extension).add_argument(
         "--zips",
         type=Path,
         metavar="FOLDER",
         help="where the store zips go (default: beside the extension)",
     )
-    command(commands.autostart, _port, _model, _classifier).add_argument(
+    command(commands.autostart, _port, _served_model, _classifier, _deep).add_argument(
         "state", nargs="?", choices=["on", "off"], help="leave out to see which it is"
     )
     _export(command(commands.export, _device))
-    _train(command(commands.train, _labelled_files, _model, _column))
-    _evaluate(command(commands.evaluate, _labelled_files, _model, _classifier, _level, _column))
+    _train(command(commands.train, _labelled_files, _model, _column, _rewriter))
+    _evaluate(
+        command(commands.evaluate, _labelled_files, _model, _classifier, _level, _column, _deep)
+    )
+    command(commands.doctor, _port, _served_model, _classifier)
     return root
 
 
@@ -65,6 +78,33 @@ def _model(sub: ArgumentParser) -> None:
         "--model", default=DEFAULT_MODEL, metavar="NAME", help=f"the scorer: {_MODELS}"
     )
     _device(sub)
+
+
+def _served_model(sub: ArgumentParser) -> None:
+    _model(sub)
+    # Left out, it is the one last chosen on the options page.
+    sub.set_defaults(model=None)
+
+
+def _rewriter(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "--rewriter", metavar="ADDRESS", help="an OpenAI-compatible server, for the deep check"
+    )
+    sub.add_argument(
+        "--send-text-off-this-machine",
+        action="store_true",
+        help="allow a rewriter on another computer, which then sees the texts",
+    )
+
+
+def _deep(sub: ArgumentParser) -> None:
+    _rewriter(sub)
+    sub.add_argument(
+        "--deep-classifier",
+        type=Path,
+        metavar="FOLDER",
+        help="from `tellmark train --kind deep` (default: the one for smollm2-1.7b-q4)",
+    )
 
 
 def _device(sub: ArgumentParser) -> None:
@@ -131,6 +171,7 @@ def _scan(sub: ArgumentParser) -> None:
     sub.add_argument(
         "paths", nargs="+", metavar="PATH", help="files, folders, or - for standard input"
     )
+    sub.add_argument("--deep", action="store_true", help="add the deep check; needs --rewriter")
     sub.add_argument("--json", action="store_true", help="print a JSON line for each document")
     sub.add_argument(
         "--csv", type=Path, metavar="FILE", help="write a row for each document (- prints them)"
@@ -148,14 +189,23 @@ def _train(sub: ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="FOLDER", help="where the classifier goes"
     )
     sub.add_argument(
-        "--kind", choices=["boosted", "diveye"], default="boosted", help="default: boosted"
+        "--kind", choices=["boosted", "diveye", "deep"], default="boosted", help="default: boosted"
+    )
+    sub.add_argument("--rewriter-model", metavar="NAME", help="for deep: the rewriter's model")
+    sub.add_argument(
+        "--restatement", choices=get_args(Restatement), default="C2", help="for deep (default: C2)"
+    )
+    sub.add_argument(
+        "--metric",
+        choices=get_args(DeepMetric),
+        default="fast-detectgpt",
+        help="for deep (default: %(default)s)",
     )
     sub.add_argument(
         "--passages",
         type=_between(100, 10**7),
-        default=40_000,
         metavar="N",
-        help="score at most N (default: %(default)s)",
+        help="score at most N (default: 40,000, or 400 for deep)",
     )
     sub.add_argument(
         "--language", action="append", metavar="CODE", help="a language it may judge (default: en)"
@@ -177,8 +227,28 @@ def _evaluate(sub: ArgumentParser) -> None:
         "--detectors",
         default="tellmark",
         metavar="A,B",
-        help="tellmark (the default), diveye, fast-detectgpt, log-perplexity, log-rank, "
-        "entropy, lrr, length",
+        help="tellmark (the default), diveye; the metrics fast-detectgpt, binoculars, "
+        "log-perplexity, log-rank, entropy, lrr, length; diveye-cv and biscope, which are "
+        "cross-validated on the files; 2d and tellmark+content, which need --rewriter",
+    )
+    sub.add_argument(
+        "--scores",
+        metavar="COLUMN",
+        help="another detector's scores, higher for AI: report it alone and boosted",
+    )
+    sub.add_argument("--domain", help="use only this domain's texts")
+    sub.add_argument(
+        "--sample", type=_between(8, 10**7), metavar="N", help="use N texts, as many of each type"
+    )
+    sub.add_argument(
+        "--whole", action="store_true", help="use each text's first 1,024 tokens, not one passage"
+    )
+    sub.add_argument("--raw", action="store_true", help="like --whole, and without normalising")
+    sub.add_argument(
+        "--each-generator", action="store_true", help="cross-validate on one generator at a time"
+    )
+    sub.add_argument(
+        "--ablate", action="store_true", help="report what each of diveye-cv's features is worth"
     )
     sub.add_argument(
         "--documents",
@@ -188,7 +258,7 @@ def _evaluate(sub: ArgumentParser) -> None:
         help="also judge this domain's texts whole and spliced (all: every domain)",
     )
     sub.add_argument(
-        "--traps", action="store_true", help="judge passages again in other markup and typography"
+        "--traps", action="store_true", help="judge passages again after common disguises"
     )
     sub.add_argument("--json", action="store_true", help="print each detector's figures as JSON")
     sub.add_argument(

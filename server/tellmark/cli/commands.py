@@ -13,8 +13,17 @@ from tellmark.errors import TellmarkError
 def serve(arguments: Namespace) -> None:
     """run the local server that the extension talks to"""
     from tellmark.http import serving
+    from tellmark.settings import served_model
 
-    serving.serve(arguments.port, arguments.model, arguments.classifier)
+    model = served_model(arguments.model, arguments.classifier)
+    serving.serve(
+        arguments.host,
+        arguments.port,
+        model,
+        arguments.classifier,
+        arguments.device,
+        _deep_settings(arguments),
+    )
 
 
 def scan(arguments: Namespace) -> int:
@@ -23,6 +32,9 @@ def scan(arguments: Namespace) -> int:
 
     if arguments.json and str(arguments.csv) == "-":
         raise TellmarkError("usage", "--json and --csv - both print. Give --csv a file name.")
+    if arguments.deep != bool(arguments.rewriter):
+        raise TellmarkError("usage", "--deep and --rewriter ADDRESS go together.")
+    arguments.deep = _deep_settings(arguments)
     return 1 if running.scan(_options(running.ScanOptions, arguments)) else 0
 
 
@@ -40,18 +52,23 @@ def autostart(arguments: Namespace) -> None:
     """start the server at login, or stop doing so"""
     from tellmark import autostart as login
     from tellmark.classifier.locate import SHIPPED, find_classifier
+    from tellmark.settings import served_model
+    from tellmark.sources import canonical
 
     if arguments.state == "on":
-        folder, _ = find_classifier(arguments.model, arguments.classifier)
-        classifier = arguments.classifier if SHIPPED in folder.parents else str(folder.resolve())
-        options = [
-            "--port",
-            str(arguments.port),
-            "--model",
-            arguments.model,
-            "--classifier",
-            classifier,
-        ]
+        folder, _ = find_classifier(
+            served_model(arguments.model, arguments.classifier), arguments.classifier
+        )
+        given = {
+            "--port": arguments.port,
+            "--model": arguments.model and canonical(arguments.model),
+            "--device": arguments.device,
+            "--classifier": arguments.classifier if SHIPPED in folder.parents else folder.resolve(),
+            "--rewriter": arguments.rewriter,
+            "--deep-classifier": arguments.deep_classifier and arguments.deep_classifier.resolve(),
+        }
+        options = [str(part) for pair in given.items() if pair[1] is not None for part in pair]
+        options += ["--send-text-off-this-machine"] * arguments.send_text_off_this_machine
         print(f"Wrote {login.turn_on(['serve', *options])}")
     elif arguments.state == "off":
         login.turn_off()
@@ -79,7 +96,8 @@ def train(arguments: Namespace) -> None:
 
         command.train(_options(command.TrainOptions, arguments))
     folder = Path(arguments.out).resolve()
-    print(f"Use it with: tellmark serve --model {arguments.model} --classifier {folder}")
+    deep = f"--rewriter {arguments.rewriter} --deep-" if arguments.kind == "deep" else "--"
+    print(f"Use it with: tellmark serve --model {arguments.model} {deep}classifier {folder}")
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -87,7 +105,26 @@ def evaluate(arguments: Namespace) -> None:
     with _needs_extra():
         from tellmark_export.evaluation import command
 
+        arguments.deep = _deep_settings(arguments)
         command.evaluate(_options(command.EvaluateOptions, arguments))
+
+
+def doctor(arguments: Namespace) -> int:
+    """check this installation, and say how to fix each fault"""
+    from tellmark.doctor import examine
+    from tellmark.settings import served_model
+
+    model = served_model(arguments.model, arguments.classifier)
+    findings = list(examine(model, arguments.classifier, arguments.device, arguments.port))
+    print(*findings, sep="\n")
+    return int(any(finding.fix for finding in findings))
+
+
+def _deep_settings(arguments: Namespace) -> Any:
+    from tellmark.deep.check import DeepSettings
+
+    given = (arguments.rewriter, arguments.deep_classifier, arguments.send_text_off_this_machine)
+    return DeepSettings(*given) if arguments.rewriter else None
 
 
 def _options(kind: Any, arguments: Namespace) -> Any:

@@ -1,8 +1,7 @@
 """What the rewriter is asked: HART's four restatements."""
 
-from typing import Literal
+from tellmark.defaults import Restatement
 
-Restatement = Literal["C1", "C2", "E1", "E2"]
 VERSION = 1
 """A change to the prompts moves the scores, so a deep classifier records this."""
 

@@ -12,7 +12,7 @@ from tellmark.errors import TellmarkError
 from tellmark.extension_files import extension_source
 from tellmark.http.engine import Engine
 from tellmark.http.exchange import Endpoint
-from tellmark.http.guard import LocalOnly
+from tellmark.http.guard import Guard
 from tellmark.http.openapi import openapi_document
 from tellmark.http.replies import error_reply
 from tellmark.http.routes import OPERATIONS
@@ -22,7 +22,7 @@ _PAGE_POLICY = (
 )
 
 
-def create_app(engine: Engine) -> Starlette:
+def create_app(engine: Engine, token: str | None = None) -> Starlette:
     extension = extension_source()
 
     async def reader(_: Request) -> Response:
@@ -46,7 +46,7 @@ def create_app(engine: Engine) -> Starlette:
                 for folder in ("core", "view", "reader", "styles", "icons")
             ),
         ],
-        middleware=[Middleware(LocalOnly)],
+        middleware=[Middleware(Guard, token)],
         exception_handlers={HTTPException: _no_such_route},
     )
     app.state.engine = engine

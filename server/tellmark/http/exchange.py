@@ -14,7 +14,7 @@ from tellmark.errors import TellmarkError
 from tellmark.http.replies import error_body, error_reply, json_reply
 from tellmark.job import Job
 from tellmark.limits import MAX_JSON_BYTES, MAX_UPLOAD_SECONDS, MAX_WAITING
-from tellmark.schema import invalid_request
+from tellmark.schema import EXAMPLE, invalid_request
 
 NDJSON = "application/x-ndjson"
 
@@ -62,12 +62,12 @@ async def read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-async def read_json(request: Request, model: type[Model]) -> Model:
+async def read_json(request: Request, model: type[Model], example: str = EXAMPLE) -> Model:
     body = await read_body(request, MAX_JSON_BYTES)
     try:
         return model.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
-        raise invalid_request(error) from None
+        raise invalid_request(error, example) from None
 
 
 def read_query(request: Request, model: type[Model]) -> Model:

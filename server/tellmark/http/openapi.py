@@ -20,7 +20,10 @@ def openapi_document() -> dict[str, Any]:
     return {
         "openapi": "3.1.0",
         "info": {"title": "Tellmark", "version": version("tellmark")},
-        "paths": {each.path: {each.method.lower(): _describe(each)} for each in OPERATIONS},
+        "paths": {
+            path: {each.method.lower(): _describe(each) for each in OPERATIONS if each.path == path}
+            for path in dict.fromkeys(each.path for each in OPERATIONS)
+        },
         "components": {"schemas": schemas["$defs"]},
     }
 

@@ -11,14 +11,20 @@ from tellmark.schema import ErrorReply, Problem
 
 _STATUS = {
     "invalid_json": 400,
+    "bad_token": 401,
     "foreign_host": 403,
     "foreign_origin": 403,
     "not_found": 404,
     "method_not_allowed": 405,
+    "export_running": 409,
+    "needs_optimum": 409,
     "too_large": 413,
     "unsupported_file": 415,
     "cancelled": 499,
     "internal": 500,
+    "rewriter_failed": 502,
+    "rewriter_mismatch": 502,
+    "rewriter_slow": 504,
     "loading": 503,
     "failed": 503,
     "busy": 503,
@@ -46,4 +52,6 @@ def error_reply(error: Exception) -> Response:
     reply = json_reply(body, _STATUS.get(body.error.code, 422))
     if body.error.code in ("loading", "busy"):
         reply.headers["Retry-After"] = "2"
+    if body.error.code == "bad_token":
+        reply.headers["WWW-Authenticate"] = "Bearer"
     return reply

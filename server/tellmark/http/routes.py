@@ -16,6 +16,8 @@ from tellmark.http.replies import json_reply
 from tellmark.limits import MAX_FILE_BYTES
 from tellmark.schema import (
     DetectRequest,
+    ExportRequest,
+    ExportState,
     FileQuery,
     PageQuery,
     Report,
@@ -55,7 +57,9 @@ async def file(request: Request) -> Response:
     data = await read_body(request, MAX_FILE_BYTES)
     detector = _engine(request).detector
     document = await read_isolated(data, query.name)
-    job = await to_thread.run_sync(detector.start_document, document, query.level, query.explain)
+    job = await to_thread.run_sync(
+        detector.start_document, document, query.level, query.explain, query.deep
+    )
     return await answer(request, job)
 
 
@@ -64,6 +68,17 @@ async def page(request: Request) -> Response:
     query = read_query(request, PageQuery)
     image = await render_isolated(await read_body(request, MAX_FILE_BYTES), query.page, query.width)
     return Response(image, media_type="image/png", headers={"Cache-Control": "no-store"})
+
+
+async def export_state(request: Request) -> Response:
+    """The built-in scorers, and how the latest export is going."""
+    return json_reply(await to_thread.run_sync(_engine(request).export_state))
+
+
+async def export(request: Request) -> Response:
+    """Export a built-in scorer in the background, then switch to it."""
+    asked = await read_json(request, ExportRequest, example='{"model": "gpt2"}')
+    return json_reply(await to_thread.run_sync(_engine(request).start_export, asked))
 
 
 @dataclass(frozen=True)
@@ -87,6 +102,8 @@ OPERATIONS = [
     Operation("POST", "/v1/file", file, Report, query=FileQuery),
     Operation("POST", "/v1/read", read, Document, query=FileQuery),
     Operation("POST", "/v1/page", page, None, query=PageQuery),
+    Operation("GET", "/v1/export", export_state, ExportState),
+    Operation("POST", "/v1/export", export, ExportState, body=ExportRequest),
 ]
 
 

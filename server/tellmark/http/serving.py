@@ -2,26 +2,51 @@
 
 import errno
 import mimetypes
+import os
 import socket
 
 import uvicorn
 
 from tellmark.classifier.locate import find_classifier
+from tellmark.deep.card import find_deep_card
+from tellmark.deep.check import DeepSettings, open_rewriter
+from tellmark.defaults import DeviceChoice
 from tellmark.detector import Detector
 from tellmark.errors import TellmarkError
 from tellmark.extension_files import installed_folder, keep_extension_current, loading_steps
 from tellmark.http.app import create_app
 from tellmark.http.engine import Engine
+from tellmark.loopback import is_loopback
 from tellmark.schema import Status
+from tellmark.sources import canonical
 from tellmark.terminal import console
 
-HOST = "127.0.0.1"
+_SHORTEST_TOKEN = 16
 
 
-def serve(port: int, model: str, classifier: str) -> None:
-    find_classifier(model, classifier)
-    listener = _listen(port)
-    address = f"http://{HOST}:{listener.getsockname()[1]}"
+def serve(
+    host: str,
+    port: int,
+    model: str,
+    classifier: str,
+    device: DeviceChoice,
+    deep: DeepSettings | None,
+) -> None:
+    def check(scorer: str) -> None:
+        find_classifier(scorer, classifier)
+        if deep:
+            open_rewriter(deep, find_deep_card(scorer, deep.classifier))
+
+    token = os.environ.get("TELLMARK_TOKEN")
+    if (token or not is_loopback(host)) and len(token or "") < _SHORTEST_TOKEN:
+        raise TellmarkError(
+            "needs_token",
+            "To listen beyond this computer, set TELLMARK_TOKEN to a secret of "
+            f"{_SHORTEST_TOKEN} characters or more.",
+        )
+    check(model)
+    listener = _listen(host, port)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     # Windows' registry can call scripts plain text, and browsers refuse such modules.
     mimetypes.add_type("text/javascript", ".js")
 
@@ -36,9 +61,11 @@ def serve(port: int, model: str, classifier: str) -> None:
             loading_steps() if first_run else "`tellmark extension` adds it to a browser."
         )
 
-    engine = Engine(model, lambda: Detector(model, classifier))
+    engine = Engine(
+        canonical(model), device, check, lambda scorer: Detector(scorer, classifier, device, deep)
+    )
     config = uvicorn.Config(
-        create_app(engine),
+        create_app(engine, token),
         log_level="error",
         access_log=False,
         lifespan="off",
@@ -50,9 +77,10 @@ def serve(port: int, model: str, classifier: str) -> None:
     uvicorn.Server(config).run([listener])
 
 
-def _listen(port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((HOST, port), backlog=256)
+        listener = socket.create_server((host, port), family=family, backlog=256)
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise

@@ -30,6 +30,11 @@ class Judged:
         assert self.report.document
         return self.report.document
 
+    @property
+    def deep_probability(self) -> float | None:
+        deep = self.summary.deep
+        return deep.probabilities[self.report.level] if deep and deep.probabilities else None
+
 
 @dataclass(frozen=True)
 class _Started:
@@ -42,6 +47,7 @@ def judge_all(
     submissions: Iterable[Submission | Failure],
     detector: Detector,
     level: Level,
+    deep: bool,
     template: Template | None,
     record: Record,
 ) -> Generator[Judged | Failure, None, None]:
@@ -49,7 +55,7 @@ def judge_all(
         try:
             document = submission.read()
             work = record.get(_key(submission)) or detector.start_document(
-                template.remove_from(document) if template else document, level
+                template.remove_from(document) if template else document, level, deep=deep
             )
         except TellmarkError as error:
             return Failure(submission.name, error)

@@ -55,6 +55,8 @@ class Summary:
         if found.judged_share < 0.5 and outcome.report.paragraphs:
             skipped = [each for each in outcome.report.paragraphs if each.reason]
             notes.append(f"skipped: {max(skipped, key=lambda each: each.words).reason}")
+        if found.deep:
+            notes.append(f"deep check: {chance(outcome.deep_probability) or 'rejected'}")
         return cls(
             printable(str(outcome.submission.name)),
             found.verdict,
@@ -104,8 +106,9 @@ class JsonLines:
 
 
 class Csv:
-    def __init__(self, file: TextIO) -> None:
-        self._writer = csv.DictWriter(file, _CSV_COLUMNS, extrasaction="ignore")
+    def __init__(self, file: TextIO, deep: bool) -> None:
+        self._columns = _CSV_COLUMNS + ["deep_probability"] * deep
+        self._writer = csv.DictWriter(file, self._columns)
         self._writer.writeheader()
 
     def add(self, outcome: Judged | Failure) -> None:
@@ -114,7 +117,8 @@ class Csv:
             fields |= {"verdict": "error", "error": fields["error"]["message"]}
         else:
             fields |= fields["document"] | {"warnings": " ".join(outcome.summary.warnings)}
-        self._writer.writerow({key: _as_text(fields.get(key)) for key in _CSV_COLUMNS})
+            fields["deep_probability"] = outcome.deep_probability
+        self._writer.writerow({key: _as_text(fields.get(key)) for key in self._columns})
 
     def finish(self) -> None:
         pass

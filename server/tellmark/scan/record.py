@@ -27,9 +27,11 @@ class Record:
         return Report.model_validate_json(row[0]) if row else None
 
     def put(self, key: str, report: Report) -> None:
-        self._database.execute(
-            "REPLACE INTO results VALUES (?, ?)", [key, report.model_dump_json()]
+        # A restatement says all that its text says.
+        stored = report.model_dump_json(
+            exclude={"paragraphs": {"__all__": {"deep": {"restatement"}}}}
         )
+        self._database.execute("REPLACE INTO results VALUES (?, ?)", [key, stored])
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from typing import TextIO
 from anyio.from_thread import start_blocking_portal
 
 from tellmark.classifier.card import Level
+from tellmark.deep.check import DeepSettings
+from tellmark.defaults import DeviceChoice
 from tellmark.detector import Detector
 from tellmark.errors import TellmarkError, describe
 from tellmark.files.document import Document
@@ -30,6 +32,8 @@ class ScanOptions:
     paths: list[str]
     model: str
     classifier: str
+    device: DeviceChoice
+    deep: DeepSettings | None
     level: Level
     column: str
     template: str | None
@@ -53,9 +57,16 @@ def scan(options: ScanOptions) -> int:
         template = None
         if options.template:
             template = Template(read(inputs.read_bytes(options.template), options.template))
-        detector = Detector(options.model, options.classifier)
+        detector = Detector(options.model, options.classifier, options.device, options.deep)
         status = detector.status()
-        run = (Path.cwd(), options, status.version, status.classifier, template and template.digest)
+        run = (
+            Path.cwd(),
+            options,
+            status.version,
+            status.classifier,
+            status.deep,
+            template and template.digest,
+        )
         record = stack.enter_context(open_record(run))
         if len(record):
             console.print(f"Resuming: {len(record):,} results are kept from the last run.")
@@ -64,7 +75,9 @@ def scan(options: ScanOptions) -> int:
         submissions = (
             each for file in files for each in inputs.submissions(file, options.column, read)
         )
-        outcomes = judge_all(submissions, detector, options.level, template, record)
+        outcomes = judge_all(
+            submissions, detector, options.level, bool(options.deep), template, record
+        )
         stack.callback(outcomes.close)
         failures = 0
         with progress_bars(transient=True) as bars:
@@ -98,7 +111,7 @@ def _outputs(options: ScanOptions, status: Status, stack: ExitStack) -> list[Out
     if options.json:
         outputs.append(JsonLines())
     elif str(options.csv) == "-":
-        outputs.append(Csv(sys.stdout))
+        outputs.append(Csv(sys.stdout, bool(options.deep)))
     else:
         assert status.rates
         rate = status.rates[options.level].paragraph["human"].ai
@@ -106,7 +119,8 @@ def _outputs(options: ScanOptions, status: Status, stack: ExitStack) -> list[Out
         outputs.append(TerminalTable(f"Policy: {POLICIES[options.level]}. {caution}"))
     if options.csv and str(options.csv) != "-":
         # Excel reads UTF-8 only behind a byte-order mark.
-        outputs.append(Csv(stack.enter_context(_written_whole(options.csv, "utf-8-sig"))))
+        file = stack.enter_context(_written_whole(options.csv, "utf-8-sig"))
+        outputs.append(Csv(file, bool(options.deep)))
     if options.html:
         file = stack.enter_context(_written_whole(options.html, "utf-8"))
         outputs.append(HtmlReport(file, options.html.parent, status, options.level))
