@@ -1,13 +1,14 @@
-"""Prints each part's figures as a Markdown table."""
+"""Prints every part's figures as one Markdown table."""
 
 import sys
 from importlib import import_module
 
-PARTS = ("scoring", "files", "extension")
+PARTS = ("peers", "interfaces", "server", "files", "extension", "limits", "smollm2", "gpu")
 
-for part in sys.argv[1:] or PARTS:
-    if part not in PARTS:
-        sys.exit(f"There is no part {part!r}. Choose from: {', '.join(PARTS)}.")
-    print(f"\n| {part} | |\n|---|---|")
+parts = sys.argv[1:] or PARTS
+if unknown := set(parts) - set(PARTS):
+    sys.exit(f"There is no part {min(unknown)!r}. Choose from: {', '.join(PARTS)}.")
+print("| Part | Measured | Figure |\n|---|---|---|")
+for part in parts:
     for name, figure in import_module(f"benchmarks.{part}").measure():
-        print(f"| {name} | {figure} |", flush=True)
+        print(f"| {part} | {name} | {figure} |", flush=True)

@@ -1,4 +1,4 @@
-"""Reading a PDF, and `tellmark scan` against the bare scorer."""
+"""Reading a PDF, and `tellmark scan` on many files."""
 
 import json
 import subprocess
@@ -24,7 +24,7 @@ from tellmark.scorer import Scorer
 
 PAPER_PARAGRAPHS = 130
 """Twelve pages."""
-SCANNED_PARAGRAPHS = 150
+SCANNED_PARAGRAPHS = 100
 ROUNDS = 3
 
 
@@ -40,17 +40,14 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "empty.txt").touch()
-        (folder / "long.txt").write_text("\n\n".join(texts), "utf-8")
         (folder / "short").mkdir()
         for number, text in enumerate(texts):
             (folder / f"short/{number}.txt").write_text(text, "utf-8")
         starting = min(_scan(folder / "empty.txt")[0] for _ in range(3))
-        yield "`scan` of an empty file", f"{starting:.1f} s"
-        for path, kind in (("short", f"{len(texts)} short files"), ("long.txt", "one long file")):
-            rounds = [(_bare_seconds(texts), _scan(folder / path)[0]) for _ in range(ROUNDS)]
-            own = [bare / (took - starting) for bare, took in rounds]
-            shares = f"{median(own):.0%} ({min(own):.0%} to {max(own):.0%}), after its start"
-            yield f"`scan` of {kind}, as a share of the bare scorer's speed", shares
+        rounds = [(_bare_seconds(texts), _scan(folder / "short")[0]) for _ in range(ROUNDS)]
+        own = [bare / (took - starting) for bare, took in rounds]
+        shares = f"{median(own):.0%} ({min(own):.0%} to {max(own):.0%}) of the bare scorer's speed"
+        yield f"`scan` of {len(texts)} short files, after its start", shares
         for rows in (100, 10_000):
             # Repeats, which are scored once, so that the run takes a minute and not ten.
             lines = (json.dumps({"text": MANUAL[n % 100] + " " * (n // 100)}) for n in range(rows))

@@ -121,7 +121,14 @@ class Browser(ABC):
             return ""
 
     def control(self, label: str) -> WebElement:
-        return until(lambda: [each for each in self.find_all("button") if each.text == label])[0]
+        def labelled() -> list[WebElement]:
+            try:
+                return [each for each in self.find_all("button") if each.text == label]
+            # Any of the buttons may be redrawn while the others are read.
+            except StaleElementReferenceException:
+                return []
+
+        return until(labelled)[0]
 
     def chips(self) -> list[WebElement]:
         return self.find_all(".chip:not([hidden])")

@@ -16,6 +16,8 @@ class Resource:
     headers: dict[str, str] = field(default_factory=dict)
     cookie: str = ""
     """Without this cookie, the answer is 403."""
+    gate: threading.Event | None = None
+    """The answer waits for it."""
 
 
 class Site:
@@ -30,6 +32,9 @@ class Site:
             def answer(self) -> None:
                 site.requests.append(f"{self.command} {self.path}")
                 found = site.resources.get(urlsplit(self.path).path, Resource("", status=404))
+                self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                if found.gate:
+                    found.gate.wait()
                 if found.cookie not in self.headers.get("Cookie", ""):
                     found = Resource("Sign in", status=403)
                 body = found.body.encode() if isinstance(found.body, str) else found.body
@@ -39,9 +44,9 @@ class Site:
                     self.send_header(name, str(value))
                 with suppress(ConnectionError):
                     self.end_headers()
-                    self.wfile.write(body)
+                    self.wfile.write(b"" if self.command == "HEAD" else body)
 
-            do_GET = do_POST = answer
+            do_GET = do_HEAD = do_POST = answer
 
             def log_message(self, *_: object) -> None:
                 pass
@@ -54,6 +59,8 @@ class Site:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for gate in filter(None, (each.gate for each in self.resources.values())):
+            gate.set()
         self._server.shutdown()
         self._server.server_close()
 

@@ -56,3 +56,10 @@ def unseen_paragraphs(count: int, seed: int = 0) -> list[str]:
     """As many different paragraphs as wanted, so that no cache can answer for them."""
     chance = random.Random(seed)
     return [f"Note {chance.randrange(10**6)} says: {chance.choice(MANUAL)}" for _ in range(count)]
+
+
+def generated(count: int) -> list[str]:
+    """The model-written sentences, shuffled into different paragraphs."""
+    chance = random.Random(0)
+    sentences = [sentence for text in AI for sentence in text.rstrip(".").split(". ")]
+    return [". ".join(chance.sample(sentences, 4)) + "." for _ in range(count)]

@@ -1,6 +1,13 @@
 # Installs whichever of Node, Chromium, Firefox and their drivers are missing. Needs $root.
 has() { command -v "$1" >/dev/null; }
-PATH="$PATH:$root/.tools/gecko/bin"
+# Takes a program's name and its package.
+from_conda() {
+    PATH="$PATH:$root/.tools/$1/bin"
+    has "$1" && return
+    conda=$(command -v micromamba || command -v conda) ||
+        { echo "Install $1, or micromamba to fetch it, then run this again." >&2; exit 1; }
+    "$conda" create --quiet --yes --prefix "$root/.tools/$1" --channel conda-forge "$2"
+}
 
 missing=
 has npm || missing="$missing npm"
@@ -14,8 +21,4 @@ if [ -n "$missing" ]; then
 fi
 
 # Debian has no geckodriver, and conda-forge has.
-if ! has geckodriver; then
-    conda=$(command -v micromamba || command -v conda) ||
-        { echo "Install geckodriver, or micromamba to fetch it, then run this again." >&2; exit 1; }
-    "$conda" create --quiet --yes --prefix "$root/.tools/gecko" --channel conda-forge geckodriver
-fi
+from_conda geckodriver geckodriver

@@ -27,8 +27,12 @@ def main() -> None:
             compile_trees(Path(argument))
     except (KeyboardInterrupt, BrokenPipeError):
         sys.exit(130)
-    except (TellmarkError, OSError) as error:
-        say(describe(error), 0, error.code if isinstance(error, TellmarkError) else "export_failed")
+    except TellmarkError as error:
+        say(error.message, 0, error.code)
+        sys.exit(1)
+    except OSError as error:
+        advice = "Make room, or set TELLMARK_HOME to a folder that can be written."
+        say(f"{describe(error)} {advice}", 0, "export_failed")
         sys.exit(1)
 
 

@@ -2,7 +2,6 @@ import pytest
 
 from harness.chromium import Chromium
 from harness.firefox import Firefox
-from harness.site import Site
 
 
 @pytest.fixture(scope="session", params=[Chromium, Firefox], ids=lambda kind: kind.name)
@@ -21,9 +20,3 @@ def browser(running_browser, server):
         "return chrome.storage.local.set({port: arguments[0], level: 1, sites: []})", server.port
     )
     return running_browser
-
-
-@pytest.fixture
-def site():
-    with Site() as running:
-        yield running

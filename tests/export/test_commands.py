@@ -1,10 +1,12 @@
 import csv
 import json
-import random
+import subprocess
 
 import pytest
 
-from harness.texts import AI, HUMAN, MANUAL
+from harness.server import TELLMARK
+from harness.texts import AI, HUMAN, MANUAL, generated
+from harness.waiting import until
 from tellmark import Detector
 
 
@@ -12,12 +14,6 @@ def write(path, rows):
     """As a spreadsheet would: semicolons, a byte-order mark and capitals."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=";").writerows([("Text", "Label"), *rows])
-
-
-def generated(count):
-    chance = random.Random(0)
-    sentences = [sentence for text in AI for sentence in text.rstrip(".").split(". ")]
-    return [". ".join(chance.sample(sentences, 4)) + "." for _ in range(count)]
 
 
 def test_evaluate_compares_detectors_and_draws_plots(tellmark, tmp_path):
@@ -63,6 +59,11 @@ def test_train_makes_a_classifier_that_serves(tellmark, tmp_path):
         [(t, "human") for t in human] + [(t, "generated") for t in generated(120)],
     )
     tellmark("train", "a.csv", "--out", "own")
+    card = (tmp_path / "own/classifier.json").read_bytes()
+    with subprocess.Popen([*TELLMARK, "train", "a.csv", "--out", "own"], cwd=tmp_path) as killed:
+        until((tmp_path / ".own.draft").exists, 120)
+        killed.kill()
+    assert (tmp_path / "own/classifier.json").read_bytes() == card
     assert "Scoring 2" not in tellmark("train", "a.csv", "--out", "own").stderr
     ai, person = Detector(classifier=tmp_path / "own").detect([AI[0], HUMAN[0]]).paragraphs
     assert ai.probability > 0.5 > person.probability

@@ -50,6 +50,7 @@ def create_app(engine: Engine, token: str | None = None) -> Starlette:
         exception_handlers={HTTPException: _no_such_route},
     )
     app.state.engine = engine
+    app.state.held = 0
     return app
 
 

@@ -13,10 +13,11 @@ from starlette.types import Receive, Scope, Send
 from tellmark.errors import TellmarkError
 from tellmark.http.replies import error_body, error_reply, json_reply
 from tellmark.job import Job
-from tellmark.limits import MAX_JSON_BYTES, MAX_UPLOAD_SECONDS, MAX_WAITING
+from tellmark.limits import MAX_HELD_BYTES, MAX_JSON_BYTES, MAX_UPLOAD_SECONDS, MAX_WAITING
 from tellmark.schema import EXAMPLE, invalid_request
 
 NDJSON = "application/x-ndjson"
+_ALWAYS_TAKEN_BYTES = 1 << 20
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -29,11 +30,14 @@ class Endpoint:
         self._running = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        request.state.held = 0
         self._running += 1
         try:
-            await (await self._reply(Request(scope, receive)))(scope, receive, send)
+            await (await self._reply(request))(scope, receive, send)
         finally:
             self._running -= 1
+            request.app.state.held -= request.state.held
 
     async def _reply(self, request: Request) -> Response:
         try:
@@ -55,11 +59,20 @@ async def read_body(request: Request, limit: int) -> bytes:
                 body += chunk
                 if len(body) > limit:
                     raise too_large
+                _hold(request, len(chunk))
     except (ClientDisconnect, TimeoutError):
         raise TellmarkError(
             "invalid_json", "The body did not arrive whole. Send it again."
         ) from None
     return bytes(body)
+
+
+def _hold(request: Request, size: int) -> None:
+    """Counts a body until its request ends, so that many large ones cannot fill the memory."""
+    request.state.held += size
+    request.app.state.held += size
+    if request.app.state.held > MAX_HELD_BYTES and request.state.held > _ALWAYS_TAKEN_BYTES:
+        raise TellmarkError("busy", "Other large requests are being answered. Try again soon.")
 
 
 async def read_json(request: Request, model: type[Model], example: str = EXAMPLE) -> Model:

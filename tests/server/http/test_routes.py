@@ -15,7 +15,7 @@ TEXT = f"{AI[0]}\n\nThank you.\n\n{HUMAN[0]}"
 def test_status_says_what_runs_and_how_often_it_errs(server):
     status = server.http.get("/v1/status").json()
     assert (status["state"], status["model"]) == ("ready", "gpt2")
-    assert status["provider"] == "CPUExecutionProvider"
+    assert status["provider"] == f"{status['device'].upper()}ExecutionProvider"
     assert 0 < status["rates"]["1"]["paragraph"]["human"]["ai"] <= 0.01
 
 

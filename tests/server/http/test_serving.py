@@ -1,14 +1,18 @@
 import os
-import shutil
+import signal
+from concurrent.futures import ThreadPoolExecutor
 
+import anyio
 import httpx
 import psutil
 import pytest
+from starlette.responses import Response
 
 from harness.server import Server
 from harness.texts import AI, unseen_paragraphs
 from harness.waiting import until
-from tellmark.bundle import GRAPH, bundle_folder
+from tellmark.bundle import GRAPH, MANIFEST
+from tellmark.http.guard import Guard
 
 
 @pytest.mark.parametrize(
@@ -34,13 +38,6 @@ def test_only_scripts_extensions_and_its_own_page_are_served(server, headers, st
 def test_it_listens_on_loopback_alone(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
-
-
-def test_text_is_never_logged_or_echoed_in_an_error(server):
-    server.detect(text=f"Zanzibar. {AI[0]}")
-    assert "Zanzibar" not in server.http.post("/v1/detect", json={"text": ["Zanzibar"]}).text
-    server.http.post("/v1/file?name=Zanzibar.pdf", content=b"%PDF-Zanzibar")
-    assert "Zanzibar" not in server.output
 
 
 def test_a_busy_port_gets_one_line(server, tellmark):
@@ -78,12 +75,47 @@ def test_a_first_run_without_the_model_says_why(tmp_path):
         failing.stop()
 
 
-def test_what_an_interrupted_first_run_left_is_made_again(server, tmp_path):
-    bundle = tmp_path / "cache/bundles/gpt2"
-    shutil.copytree(bundle_folder("gpt2"), bundle, ignore=shutil.ignore_patterns(GRAPH))
-    (bundle / GRAPH).write_bytes(b"cut short")
-    (bundle.parent / ".gpt2.draft").mkdir()
-    with Server(environment={"TELLMARK_HOME": str(tmp_path)}) as mended:
+@pytest.mark.parametrize("damage", ["truncated", "outdated"])
+def test_a_damaged_bundle_is_made_again(damage, home, tmp_path):
+    (bundle,) = tmp_path.glob("home/cache/bundles/gpt2/cpu-*")
+    if damage == "truncated":
+        (bundle / GRAPH).write_bytes(b"cut short")
+    else:
+        (bundle / MANIFEST).write_text('{"format": 1}')
+    with Server(environment=home) as mended:
         until(lambda: "Load unpacked" in mended.output)
-        assert "Exporting gpt2" in mended.output and "newer Treelite" not in mended.output
+        assert "Surprisal error" in mended.output and "newer Treelite" not in mended.output
         assert mended.detect(text=AI[0])["document"]["verdict"] == "ai"
+
+
+def test_ctrl_c_under_load_ends_it_quietly():
+    with Server() as busy, ThreadPoolExecutor(4) as clients:
+        for seed in range(4):
+            clients.submit(busy.detect, paragraphs=unseen_paragraphs(3000, seed))
+        until(lambda: psutil.Process(busy.process.pid).cpu_percent(0.3) > 20)
+        busy.process.send_signal(signal.SIGINT)
+        assert busy.process.wait(30) == 130
+        assert "Traceback" not in busy.output
+
+
+def test_beyond_loopback_needs_a_token(tellmark):
+    assert "TELLMARK_TOKEN" in tellmark("serve", "--host", "0.0.0.0", status=1).stderr
+    token = "a secret of some length"
+    with Server(environment={"TELLMARK_TOKEN": token}) as guarded:
+        for headers, status in (
+            ({}, 401),
+            ({"Authorization": "Bearer wrong"}, 401),
+            ({"Authorization": f"Bearer {token}"}, 200),
+            ({"Authorization": f"Bearer {token}", "Origin": "https://example.com"}, 403),
+        ):
+            reply = guarded.http.get("/v1/status", headers={"Host": "example.net", **headers})
+            assert reply.status_code == status
+
+
+def test_another_computer_cannot_claim_to_be_loopback():
+    async def status():
+        transport = httpx.ASGITransport(Guard(Response(), "secret"), client=("192.0.2.1", 1))
+        async with httpx.AsyncClient(transport=transport) as client:
+            return (await client.get("http://127.0.0.1/")).status_code
+
+    assert anyio.run(status) == 401

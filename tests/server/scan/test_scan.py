@@ -1,7 +1,6 @@
 import csv
 import hashlib
 import json
-import os
 import subprocess
 from datetime import date
 
@@ -10,7 +9,6 @@ from bs4 import BeautifulSoup
 from harness.documents import two_column_pdf
 from harness.server import TELLMARK
 from harness.texts import AI, HUMAN, unseen_paragraphs
-from tellmark.storage import cache_folder
 
 
 def lines(done):
@@ -67,11 +65,8 @@ def test_a_template_s_wording_is_left_out(tellmark, tmp_path, detector):
     assert answer["probability"] == detector.detect(HUMAN[0]).paragraphs[0].probability
 
 
-def test_a_killed_run_resumes_from_a_record_without_text(tellmark, tmp_path, detector):
-    (cache := tmp_path / "home/cache").mkdir(parents=True)
-    for name in ("bundles", "trees"):
-        (cache / name).symlink_to(cache_folder() / name)
-    environment = {**os.environ, "TELLMARK_HOME": str(cache.parent)}
+def test_a_killed_run_resumes_from_a_record_without_text(tellmark, tmp_path, home):
+    cache, environment = tmp_path / "home/cache", home
     rows = [json.dumps({"text": f"Zanzibar {text}"}) for text in unseen_paragraphs(60)]
     (tmp_path / "rows.jsonl").write_text("\n".join(rows))
     command = ["scan", "rows.jsonl", "--json"]

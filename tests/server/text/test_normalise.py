@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.properties import check_normalised
 from harness.texts import AI, HUMAN
 from tellmark.text.normalise import normalise
 
@@ -49,19 +50,8 @@ def test_ordinary_symbols_are_kept():
 
 
 @given(TEXTS)
-def test_every_character_points_into_the_source_in_order(source):
-    mapped = normalise(source).mapped
-    assert len(mapped.starts) == len(mapped.ends) == len(mapped.text)
-    assert list(mapped.starts) == sorted(mapped.starts)
-    for at in range(len(mapped.text)):
-        start, end = mapped.source_span(at, at + 1)
-        assert 0 <= start < end <= len(source)
-
-
-@given(TEXTS)
-def test_the_result_is_one_trimmed_line(source):
-    text = normalise(source).mapped.text
-    assert text == " ".join(text.split())
+def test_the_result_is_one_line_that_points_into_the_source(source):
+    check_normalised(source)
 
 
 @given(st.sampled_from(AI + HUMAN), st.integers(30, 100), st.sampled_from(["\n", "\r\n", " \n  "]))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.properties import check_split
 from harness.texts import AI
 from tellmark.text.split import split_paragraphs
 
@@ -28,9 +29,4 @@ def test_fenced_code_is_one_paragraph_and_an_unclosed_fence_hides_nothing():
 
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join))
 def test_spans_are_ordered_and_lose_no_word(text):
-    text = text.replace("\ufeff", "")
-    spans = split_paragraphs(text)
-    edges = [edge for span in spans for edge in span]
-    assert edges == sorted(edges)
-    assert all(text[start:end] == text[start:end].strip() != "" for start, end in spans)
-    assert " ".join(paragraphs(text)).split() == text.split()
+    check_split(text)
