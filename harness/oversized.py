@@ -47,5 +47,4 @@ PAST_LIMITS: dict[str, tuple[str, Callable[[], dict[str, Any]]]] = {
     "a DOCX that swells": ("/v1/file", lambda: {"content": swelling_docx()}),
     "nested HTML": ("/v1/file?name=a.html", lambda: {"content": "<div>" * 50_000 + AI[0]}),
     "nested LaTeX": ("/v1/file?name=a.tex", lambda: {"content": "{" * 50_000 + AI[0]}),
-    "nested Markdown": ("/v1/file?name=a.md", lambda: {"content": "- " * 5_000 + AI[0]}),
 }

@@ -32,7 +32,11 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         advice = "Make room, or set TELLMARK_HOME to a folder that can be written."
-        say(f"{describe(error)} {advice}", 0, "export_failed")
+        say(
+            f"The export could not be written: {describe(error).rstrip('.')}. {advice}",
+            0,
+            "export_failed",
+        )
         sys.exit(1)
 
 

@@ -7,11 +7,13 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import onnxruntime
 
 from tellmark.defaults import Device, DeviceChoice
+from tellmark.errors import TellmarkError
 from tellmark.terminal import console
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -26,6 +28,8 @@ def usable_cores() -> int:
 
 
 def choose_device(choice: DeviceChoice) -> Device:
+    if choice not in get_args(DeviceChoice):
+        raise TellmarkError("usage", f"There is no device {choice!r}. Choose auto, cpu or cuda.")
     if choice == "cpu" or (choice == "auto" and not has_gpu()):
         return "cpu"
     return "cuda" if _cuda_works() else "cpu"

@@ -77,7 +77,7 @@ def test_a_write_that_fails_midway_leaves_the_working_bundle(tellmark, home, tmp
         resource.setrlimit(resource.RLIMIT_FSIZE, (10**7, 10**7))
 
     before = bundles(tmp_path)
-    assert "File too large" in tellmark("export", status=1, env=home, preexec_fn=limit).stderr
+    assert "could not be written" in tellmark("export", status=1, env=home, preexec_fn=limit).stderr
     assert bundles(tmp_path) == before
 
 

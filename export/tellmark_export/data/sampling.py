@@ -6,7 +6,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
+
+import regex
 
 from tellmark.classifier.card import TYPES
 from tellmark.text.normalise import normalise
@@ -23,6 +25,9 @@ _MAX_PASSAGES_A_TEXT = 8
 _WHOLE_EVERY = 10
 # False flags come from the rare human passage, so it takes more of them to learn from.
 _HUMAN_WEIGHT = 2.2
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_SPACED_WORD = regex.compile(rf"(?:[{_UNSPACED}]\p{{P}}*|[^\s{_UNSPACED}]+)\s*")
+_SENTENCE_END = regex.compile(rf"{SENTENCE_GAP.pattern}|(?<=[{_UNSPACED}])[。.!?]+ ?")
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,16 @@ def stable_hash(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
+def spaced_words(text: str) -> list[str]:
+    """Each with the space after it. In a script without spaces, a character counts as a word."""
+    return _SPACED_WORD.findall(text)
+
+
 def cut_passages(prose: str, words: tuple[int, int], chance: random.Random) -> list[str]:
     """Consecutive runs of whole sentences, each of a random length within `words`."""
     fewest, most = words
-    sentences = [sentence.split() for sentence in SENTENCE_GAP.split(prose)]
+    ends = [match.end() for match in _SENTENCE_END.finditer(prose)]
+    sentences = [spaced_words(prose[a:b]) for a, b in pairwise([0, *ends, len(prose)])]
     passages: list[list[str]] = [[]]
     target = chance.randint(fewest, most)
     for sentence in sentences:
@@ -50,7 +61,9 @@ def cut_passages(prose: str, words: tuple[int, int], chance: random.Random) -> l
             passages.append([])
             target = chance.randint(fewest, most)
         passages[-1] += sentence
-    return [" ".join(passage[:most]) for passage in passages if len(passage) >= fewest]
+    return [
+        " ".join("".join(passage[:most]).split()) for passage in passages if len(passage) >= fewest
+    ]
 
 
 def prose_of(text: str, languages: Collection[str]) -> str:
@@ -125,7 +138,7 @@ def whole_texts(texts: Iterable[Labelled], raw: bool) -> list[Sample]:
     return [
         Sample(origin.text if raw else line, origin, 0)
         for origin, line in lines
-        if len(line.split()) >= MEASURED_WORDS[0]
+        if len(spaced_words(line)) >= MEASURED_WORDS[0]
     ]
 
 

@@ -10,7 +10,7 @@ from tellmark.classifier.locate import find_classifier
 from tellmark.deep.card import DeepCard, find_deep_card
 from tellmark.deep.check import DeepSettings
 from tellmark.deep.placing import Place, Placer
-from tellmark.defaults import DeviceChoice
+from tellmark.defaults import DEFAULT_CLASSIFIER, DeviceChoice
 from tellmark.errors import TellmarkError
 from tellmark.terminal import console
 from tellmark_export.data.labelled import Labelled, Sources, read_labelled
@@ -123,7 +123,8 @@ def _whole(options: EvaluateOptions) -> bool:
 
 
 def _texts(options: EvaluateOptions, names: list[str]) -> list[Labelled]:
-    judged = set(names) & {"tellmark", "tellmark+content"}
+    # The metrics need no classifier, and another scorer may have none.
+    judged = options.classifier != DEFAULT_CLASSIFIER or {"tellmark", "tellmark+content"} & {*names}
     languages = (
         find_classifier(options.model, options.classifier)[1].languages if judged else ["en"]
     )

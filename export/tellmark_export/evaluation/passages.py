@@ -10,7 +10,7 @@ import numpy as np
 from tellmark.arrays import Doubles, Integers
 from tellmark.classifier.card import TYPES, Level
 from tellmark.schema import ParagraphResult
-from tellmark_export.data.sampling import Sample, stable_hash
+from tellmark_export.data.sampling import Sample, spaced_words, stable_hash
 from tellmark_export.evaluation import metrics
 from tellmark_export.evaluation.metrics import Flags
 from tellmark_export.training.examples import prior_weights
@@ -51,7 +51,11 @@ class Passages:
             "generators": np.array([each.origin.generator for each in samples]),
             "lengths": np.array(
                 [
-                    next(name for name, band in _LENGTHS.items() if len(each.text.split()) in band)
+                    next(
+                        name
+                        for name, band in _LENGTHS.items()
+                        if len(spaced_words(each.text)) in band
+                    )
                     for each in samples
                 ]
             ),

@@ -24,4 +24,6 @@ def main() -> None:
     except (TellmarkError, OSError) as error:
         sys.exit(f"tellmark: {describe(error)}")
     except KeyboardInterrupt:
-        sys.exit(130)
+        # An ordinary exit would wait for every thread, and one may be waiting for a rewriter.
+        sys.stdout.flush()
+        os._exit(130)

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
 from tellmark.files.document import FORMULA, Document, Piece, assemble, split_piece
+from tellmark.limits import MAX_NESTING, check_size
 from tellmark.text.prose import Reason
 
 _LEFT_OUT = (
@@ -28,8 +29,16 @@ _REASONS: dict[str, Reason] = {
 _SPACE = re.compile(r"\s+")
 
 
+class _Shallow(BeautifulSoup):
+    """Stops as soon as the nesting is too deep, before any selector has to climb it."""
+
+    def pushTag(self, tag: Tag) -> None:
+        check_size(len(self.tagStack), MAX_NESTING, "levels of nesting or more")
+        super().pushTag(tag)
+
+
 def read_html(source: str) -> Document:
-    soup = BeautifulSoup(source, "lxml")
+    soup = _Shallow(source, "lxml")
     for tag in [*soup.select(_LEFT_OUT), *soup.find_all(style=_HIDDEN_STYLE)]:
         tag.extract()
     for tag in soup.select(_FORMULAS):

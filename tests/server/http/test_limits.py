@@ -42,7 +42,9 @@ def test_a_full_queue_says_when_to_retry_and_empties_when_clients_leave(server):
         for _ in range(limits.MAX_WAITING - 1):
             stack.enter_context(begin_upload(server, "/v1/detect", 100))
         assert ask().is_success
-        stack.enter_context(begin_upload(server, "/v1/detect", 100))
+        # Several, since one that arrives as that request ends is itself refused.
+        for _ in range(5):
+            stack.enter_context(begin_upload(server, "/v1/detect", 100))
         until(lambda: ask().status_code == 503)
         assert ask().headers["Retry-After"]
         assert server.http.get("/v1/status").is_success
