@@ -38,6 +38,10 @@ def main() -> None:
             "export_failed",
         )
         sys.exit(1)
+    # ONNX Runtime's errors have no common base. No user's text passes through here.
+    except Exception as error:
+        say(f"The export failed: {' '.join(str(error).split())[:400]}", 0, "export_failed")
+        sys.exit(1)
 
 
 main()

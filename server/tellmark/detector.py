@@ -12,21 +12,21 @@ import numpy as np
 from cachetools import LRUCache
 from pydantic import ValidationError
 
-from tellmark.bundle import Bundle
 from tellmark.classifier.card import Level
 from tellmark.classifier.locate import find_classifier
 from tellmark.classifier.pipeline import Classifier, Reading
 from tellmark.deep.check import DeepCheck, DeepSettings
 from tellmark.defaults import DEFAULT_CLASSIFIER, DEFAULT_MODEL, DeviceChoice
-from tellmark.devices import choose_device
-from tellmark.errors import TellmarkError
+from tellmark.devices import choose_device, give_up_cuda
+from tellmark.errors import TellmarkError, describe
 from tellmark.files.document import Document
 from tellmark.job import Job
 from tellmark.plan import Plan, plan
 from tellmark.preparation import ensure_bundle, ensure_compiled
 from tellmark.scheduler import Scheduler
-from tellmark.schema import DetectRequest, LevelRates, Report, Status, invalid_request
+from tellmark.schema import DetectRequest, Report, invalid_request
 from tellmark.scorer import Scorer
+from tellmark.status import LevelRates, Status
 from tellmark.text.passages import SECTION
 from tellmark.text.prose import Reason
 
@@ -49,7 +49,7 @@ class Detector:
         deep: DeepSettings | None = None,
     ) -> None:
         folder, card = find_classifier(model, classifier)
-        self._scorer = self._open_scorer(ensure_bundle(model, choose_device(device)))
+        self._scorer = self._open_scorer(model, device)
         ensure_compiled(folder)
         self._classifier = Classifier(folder, card)
         self._scheduler = Scheduler(self._read, self._scorer.cores, self._scorer.batch)
@@ -144,8 +144,14 @@ class Detector:
         futures = [_finished(reading) if reading else next(queued) for reading in known]
         return Job(request, planned, self._classifier, futures, deep)
 
-    def _open_scorer(self, bundle: Bundle) -> Scorer:
-        return Scorer(bundle)
+    def _open_scorer(self, model: str, device: DeviceChoice) -> Scorer:
+        if choose_device(device) == "cuda":
+            try:
+                return Scorer(ensure_bundle(model, "cuda"))
+            # CUDA that works may still lack the memory for this graph, or one of its operators.
+            except Exception as error:
+                give_up_cuda(describe(error))
+        return Scorer(ensure_bundle(model))
 
     def _read(self, windows: list[list[int]], alone: bool) -> list[Reading]:
         scored = self._scorer.score_batch(windows, alone)

@@ -5,6 +5,7 @@ import ctypes
 import io
 import os
 import sys
+import threading
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -20,6 +21,7 @@ CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 # Past this, more threads only fight over memory bandwidth.
 _MAX_CORES = 8
 _ARENA_BYTES = 256 << 20
+_given_up = threading.Event()
 
 
 def usable_cores() -> int:
@@ -32,7 +34,15 @@ def choose_device(choice: DeviceChoice) -> Device:
         raise TellmarkError("usage", f"There is no device {choice!r}. Choose auto, cpu or cuda.")
     if choice == "cpu" or (choice == "auto" and not has_gpu()):
         return "cpu"
-    return "cuda" if _cuda_works() else "cpu"
+    if not _given_up.is_set() and (fault := cuda_fault()):
+        give_up_cuda(fault)
+    return "cpu" if _given_up.is_set() else "cuda"
+
+
+def give_up_cuda(cause: str) -> None:
+    """For the rest of this process."""
+    _given_up.set()
+    console.print(f"Using the CPU, because CUDA did not load. {cause}")
 
 
 def has_gpu() -> bool:
@@ -51,6 +61,8 @@ def cuda_fault() -> str | None:
         return "ONNX Runtime has no CUDA build for this platform."
     if not has_gpu():
         return "No NVIDIA GPU was found. Check that `nvidia-smi` lists one."
+    # Its own log would repeat the error, in red.
+    onnxruntime.set_default_logger_severity(4)
     try:
         # It prints each library that it misses, and the session's error says that better.
         with contextlib.redirect_stdout(io.StringIO()):
@@ -62,13 +74,6 @@ def cuda_fault() -> str | None:
             'Tellmark\'s folder: uv tool install --force ".[cuda]"'
         )
     return None
-
-
-@cache
-def _cuda_works() -> bool:
-    if fault := cuda_fault():
-        console.print(f"Using the CPU, because CUDA did not load. {fault}")
-    return not fault
 
 
 def _one_product() -> bytes:

@@ -16,8 +16,8 @@ from tellmark.defaults import Device, DeviceChoice
 from tellmark.devices import cuda_fault, has_gpu, usable_cores
 from tellmark.errors import TellmarkError
 from tellmark.extension_files import extension_is_current, installed_folder
-from tellmark.schema import Status
 from tellmark.scorer import Scorer
+from tellmark.status import Status
 from tellmark.storage import cache_folder
 
 

@@ -1,5 +1,7 @@
 """The GPU's graph and batching. The CPU runs both, and a GPU does too where there is one."""
 
+import threading
+
 import numpy as np
 import pytest
 
@@ -44,6 +46,17 @@ def test_a_gpu_is_picked_unasked_and_agrees_with_the_cpu(detector):
 @pytest.mark.skipif(devices.has_gpu(), reason="needs CUDA to fail")
 def test_a_gpu_whose_libraries_do_not_load_is_explained_once(monkeypatch, capfd):
     monkeypatch.setattr(devices, "has_gpu", lambda: True)
+    monkeypatch.setattr(devices, "_given_up", threading.Event())
     assert {Detector().status().provider for _ in range(2)} == {devices.CPU}
     (line,) = capfd.readouterr().err.splitlines()
     assert "Using the CPU" in line and "[cuda]" in line
+
+
+@pytest.mark.skipif(devices.has_gpu(), reason="needs CUDA to fail")
+def test_a_gpu_that_cannot_run_the_graph_gives_way_to_the_cpu(home, monkeypatch, capfd):
+    monkeypatch.setenv("TELLMARK_HOME", home["TELLMARK_HOME"])
+    monkeypatch.setattr(devices, "cuda_fault", lambda: None)
+    monkeypatch.setattr(devices, "_given_up", threading.Event())
+    assert Detector(device="cuda").status().provider == devices.CPU
+    said = capfd.readouterr().err
+    assert said.count("Using the CPU") == 1 and "Traceback" not in said

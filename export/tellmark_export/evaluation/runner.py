@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Sequence
 
-from tellmark.bundle import Bundle
 from tellmark.defaults import DeviceChoice
 from tellmark.detector import Detector
 from tellmark.job import Job
@@ -39,5 +38,5 @@ class Runner(Detector):
             for job in jobs:
                 job.cancel()
 
-    def _open_scorer(self, bundle: Bundle) -> Scorer:
+    def _open_scorer(self, model: str, device: DeviceChoice) -> Scorer:
         return self._shared

@@ -8,7 +8,7 @@ from tellmark.classifier.card import LEVELS, TYPES, Level
 from tellmark.deep.card import Line
 from tellmark.deep.placing import Place
 from tellmark.errors import TellmarkError
-from tellmark.schema import DeepPoint
+from tellmark.status import DeepPoint
 from tellmark_export.data.sampling import Sample
 from tellmark_export.evaluation.metrics import auroc
 from tellmark_export.training.booster import fit_logistic

@@ -1,23 +1,19 @@
 """The commands' names, options and help."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
 
-from tellmark.cli import commands
+from tellmark.cli import commands, options
 from tellmark.defaults import (
     DEFAULT_CLASSIFIER,
     DEFAULT_MODEL,
-    DEFAULT_PORT,
     DeepMetric,
-    DeviceChoice,
     Precision,
     Restatement,
 )
-
-_MODELS = "gpt2 (the default), smollm2-135m, a Hugging Face id or a folder"
 
 
 def parser() -> ArgumentParser:
@@ -36,88 +32,53 @@ def parser() -> ArgumentParser:
             add_options(sub)
         return sub
 
-    command(commands.serve, _port, _served_model, _classifier, _deep).add_argument(
+    command(
+        commands.serve, options.port, options.served_model, options.classifier, options.deep
+    ).add_argument(
         "--host", default="127.0.0.1", help="default: %(default)s; others need TELLMARK_TOKEN"
     )
-    _scan(command(commands.scan, _model, _classifier, _level, _column, _deep))
+    _scan(
+        command(
+            commands.scan,
+            options.model,
+            options.classifier,
+            options.level,
+            options.column,
+            options.deep,
+        )
+    )
     command(commands.extension).add_argument(
         "--zips",
         type=Path,
         metavar="FOLDER",
         help="where the store zips go (default: beside the extension)",
     )
-    command(commands.autostart, _port, _served_model, _classifier, _deep).add_argument(
-        "state", nargs="?", choices=["on", "off"], help="leave out to see which it is"
+    command(
+        commands.autostart, options.port, options.served_model, options.classifier, options.deep
+    ).add_argument("state", nargs="?", choices=["on", "off"], help="leave out to see which it is")
+    _export(command(commands.export, options.device))
+    _train(
+        command(
+            commands.train, options.labelled_files, options.model, options.column, options.rewriter
+        )
     )
-    _export(command(commands.export, _device))
-    _train(command(commands.train, _labelled_files, _model, _column, _rewriter))
     _evaluate(
-        command(commands.evaluate, _labelled_files, _model, _classifier, _level, _column, _deep)
+        command(
+            commands.evaluate,
+            options.labelled_files,
+            options.model,
+            options.classifier,
+            options.level,
+            options.column,
+            options.deep,
+        )
     )
-    command(commands.doctor, _port, _served_model, _classifier)
+    command(commands.doctor, options.port, options.served_model, options.classifier)
     return root
 
 
-def _between(low: int, high: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not low <= int(text) <= high:
-            raise ArgumentTypeError(f"must be from {low} to {high}")
-        return int(text)
-
-    return number
-
-
-def _port(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--port", type=_between(0, 65535), default=DEFAULT_PORT, help="default: %(default)s"
-    )
-
-
-def _model(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--model", default=DEFAULT_MODEL, metavar="NAME", help=f"the scorer: {_MODELS}"
-    )
-    _device(sub)
-
-
-def _served_model(sub: ArgumentParser) -> None:
-    _model(sub)
-    # Left out, it is the one last chosen on the options page.
-    sub.set_defaults(model=None)
-
-
-def _rewriter(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--rewriter", metavar="ADDRESS", help="an OpenAI-compatible server, for the deep check"
-    )
-    sub.add_argument(
-        "--send-text-off-this-machine",
-        action="store_true",
-        help="allow a rewriter on another computer, which then sees the texts",
-    )
-
-
-def _deep(sub: ArgumentParser) -> None:
-    _rewriter(sub)
-    sub.add_argument(
-        "--deep-classifier",
-        type=Path,
-        metavar="FOLDER",
-        help="from `tellmark train --kind deep` (default: the one for smollm2-1.7b-q4)",
-    )
-
-
-def _device(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--device",
-        choices=get_args(DeviceChoice),
-        default="auto",
-        help="default: auto, which is cuda where it works",
-    )
-
-
 def _export(sub: ArgumentParser) -> None:
-    sub.add_argument("name", nargs="?", default=DEFAULT_MODEL, help=_MODELS)
+    sub.add_argument("name", nargs="?", default=DEFAULT_MODEL, help=options.MODELS)
     sub.add_argument(
         "--precision",
         choices=get_args(Precision),
@@ -127,43 +88,6 @@ def _export(sub: ArgumentParser) -> None:
         "--install-optimum",
         action="store_true",
         help="if Optimum is needed and absent, set it up in an environment of its own",
-    )
-
-
-def _classifier(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--classifier",
-        default=DEFAULT_CLASSIFIER,
-        metavar="NAME",
-        help="boosted (the default), diveye, or a folder from `tellmark train`",
-    )
-
-
-def _level(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--level",
-        type=int,
-        choices=[1, 2, 3],
-        default=1,
-        help="1: no AI help (the default); 2: polishing allowed; 3: only raw AI output counts",
-    )
-
-
-def _column(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "--column", default="text", metavar="NAME", help="a table's column of texts (default: text)"
-    )
-
-
-def _labelled_files(sub: ArgumentParser) -> None:
-    sub.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="CSV or JSON Lines, with text and label"
-    )
-    sub.add_argument(
-        "--cache", type=Path, metavar="FOLDER", help="keep forward passes here, to resume or rerun"
-    )
-    sub.add_argument(
-        "--clean-corpus", action="store_true", help="remove the public corpus's known artefacts"
     )
 
 
@@ -203,7 +127,7 @@ def _train(sub: ArgumentParser) -> None:
     )
     sub.add_argument(
         "--passages",
-        type=_between(100, 10**7),
+        type=options.between(100, 10**7),
         metavar="N",
         help="score at most N (default: 40,000, or 400 for deep)",
     )
@@ -238,7 +162,10 @@ def _evaluate(sub: ArgumentParser) -> None:
     )
     sub.add_argument("--domain", help="use only this domain's texts")
     sub.add_argument(
-        "--sample", type=_between(8, 10**7), metavar="N", help="use N texts, as many of each type"
+        "--sample",
+        type=options.between(8, 10**7),
+        metavar="N",
+        help="use N texts, as many of each type",
     )
     sub.add_argument(
         "--whole", action="store_true", help="use each text's first 1,024 tokens, not one passage"

@@ -13,8 +13,8 @@ from tellmark.classifier.locate import SHIPPED
 from tellmark.deep import prompts
 from tellmark.defaults import DEFAULT_MODEL, DeepMetric, Restatement
 from tellmark.errors import TellmarkError
-from tellmark.schema import DeepPoint
 from tellmark.sources import Source
+from tellmark.status import DeepPoint
 from tellmark.text import normalise
 
 DEEP_CARD = "deep.json"

@@ -16,8 +16,9 @@ from tellmark.deep.placing import Place, Placer, Rejected
 from tellmark.deep.rewriter import Rewriter
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_DEEP_WAITING
-from tellmark.schema import DeepResult, DeepStatus, Problem
+from tellmark.schema import DeepResult, Problem
 from tellmark.scorer import Scorer
+from tellmark.status import DeepStatus
 
 AT_ONCE = 2
 # Long enough for a browser that gave up waiting to ask again.

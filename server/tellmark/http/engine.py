@@ -12,9 +12,9 @@ from tellmark.devices import choose_device
 from tellmark.errors import TellmarkError, describe
 from tellmark.optimum import DOWNLOAD_SIZE, optimum_python
 from tellmark.preparation import ExportOrder, Progress, export
-from tellmark.schema import ExportRequest, ExportState, ScorerChoice, Status
 from tellmark.settings import save_model
 from tellmark.sources import BUILT_IN, DIRECT
+from tellmark.status import ExportRequest, ExportState, ScorerChoice, Status
 
 
 class Engine:

@@ -14,17 +14,8 @@ from tellmark.http.engine import Engine
 from tellmark.http.exchange import answer, read_body, read_json, read_query
 from tellmark.http.replies import json_reply
 from tellmark.limits import MAX_FILE_BYTES
-from tellmark.schema import (
-    DetectRequest,
-    ExportRequest,
-    ExportState,
-    FileQuery,
-    PageQuery,
-    Report,
-    SplitReply,
-    SplitRequest,
-    Status,
-)
+from tellmark.schema import DetectRequest, FileQuery, PageQuery, Report, SplitReply, SplitRequest
+from tellmark.status import ExportRequest, ExportState, Status
 from tellmark.text.split import checked_split
 
 

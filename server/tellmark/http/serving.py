@@ -17,8 +17,8 @@ from tellmark.extension_files import installed_folder, keep_extension_current, l
 from tellmark.http.app import create_app
 from tellmark.http.engine import Engine
 from tellmark.loopback import is_loopback
-from tellmark.schema import Status
 from tellmark.sources import canonical
+from tellmark.status import Status
 from tellmark.terminal import console
 
 _SHORTEST_TOKEN = 16

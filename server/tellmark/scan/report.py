@@ -11,7 +11,7 @@ from tellmark.classifier.card import Level
 from tellmark.scan.inputs import Failure
 from tellmark.scan.judging import Judged
 from tellmark.scan.outputs import Summary, chance, percent
-from tellmark.schema import Status
+from tellmark.status import Status
 
 POLICIES = {1: "No AI help", 2: "Polishing allowed", 3: "Only raw AI output"}
 

@@ -23,7 +23,7 @@ from tellmark.scan.outputs import Csv, JsonLines, Output, TerminalTable
 from tellmark.scan.record import open_record
 from tellmark.scan.report import POLICIES, HtmlReport
 from tellmark.scan.template import Template
-from tellmark.schema import Status
+from tellmark.status import Status
 from tellmark.terminal import console, printable, progress_bars
 
 
