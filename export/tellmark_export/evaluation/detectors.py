@@ -146,6 +146,7 @@ def _fitted(learner: fitted.Learner, rows: Doubles, passages: Passages) -> Outco
 def _expression_alone(card: DeepCard, level: Level, expressions: list[float]) -> Doubles:
     """The log-odds that the card's training texts give without their content scores."""
     types = np.array([TYPES.index(point.type) for point in card.points])
-    seen = np.array([[point.expression] for point in card.points])
+    bounds = card.low[0], card.high[0]
+    seen = np.clip([[point.expression] for point in card.points], *bounds)
     (slope,), bias = fit_logistic(seen / seen.std(), types >= level, prior_weights(types))
-    return np.asarray(slope * np.array(expressions) / seen.std() + bias)
+    return np.asarray(slope * np.clip(expressions, *bounds) / seen.std() + bias)

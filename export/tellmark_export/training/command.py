@@ -87,7 +87,7 @@ def _fit(options: TrainOptions, out: Path, cache: Path) -> Card:
 
 
 def _fit_deep(options: TrainOptions, out: Path, cache: Path) -> DeepCard:
-    from tellmark_export.training.deep import fit_lines, points_of
+    from tellmark_export.training.deep import fit_plane
 
     if not options.rewriter or not options.rewriter_model:
         raise TellmarkError("usage", "--kind deep needs --rewriter and --rewriter-model.")
@@ -106,8 +106,7 @@ def _fit_deep(options: TrainOptions, out: Path, cache: Path) -> DeepCard:
         rewriter=rewriter.model,
         restatement=options.restatement,
         metric=options.metric,
-        levels=fit_lines(places),
-        points=points_of(places),
+        **fit_plane(places),
     )
     with replacing(out) as draft:
         (draft / DEEP_CARD).write_text(card.model_dump_json() + "\n", "utf-8")

@@ -38,11 +38,15 @@ class DeepCard(BaseModel):
     rewriter: str
     restatement: Restatement
     metric: DeepMetric
+    low: tuple[float, float]
+    high: tuple[float, float]
+    """The two scores are held within these, so that an odd text cannot seem certain."""
     levels: dict[SpelledLevel, Line]
     points: list[DeepPoint]
 
     def log_odds(self, expression: float, content: float) -> Doubles:
         """For each level. A laxer one is never likelier than a stricter one."""
+        expression, content = np.clip([expression, content], self.low, self.high)
         lines = [self.levels[level] for level in LEVELS]
         return np.minimum.accumulate(
             [each.expression * expression + each.content * content + each.bias for each in lines]
