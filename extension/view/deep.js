@@ -48,7 +48,11 @@ function findings(deep, setup, level) {
       element("b", {}, chance(deep.probabilities?.[level] ?? null)),
       ". It does not change the verdict.",
     ),
-    element("p", { class: "small" }, `It ranks an AI text above another ${right} times in 100.`),
+    element(
+      "p",
+      { class: "small" },
+      `It picks the AI text of a pair ${right} times in 100; guessing gets 50. Its restatement:`,
+    ),
     element("blockquote", { tabindex: "0", "aria-label": "The restatement" }, deep.restatement),
     plane(deep, setup.points),
   ];
@@ -71,7 +75,9 @@ function plane(deep, points) {
   const dots = points.map((point) =>
     svg("circle", { class: `type-${point.type}`, cx: x(point), cy: y(point), r: "2" }),
   );
-  const keys = ["human", ...Object.keys(TYPES).reverse()].map((type) => element("span", { class: `type-${type}` }, type));
+  const keys = ["human", ...Object.keys(TYPES).reverse()].map((type) =>
+    element("span", { class: `type-${type}` }, type),
+  );
   return element(
     "figure",
     { class: "plane" },
