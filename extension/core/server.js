@@ -173,7 +173,7 @@ export class Server {
   }
 }
 
-const PASSING = ["down", "loading", "failed", "refused", "version", "busy"];
+const PASSING = ["down", "loading", "failed", "refused", "version", "busy", "stopping"];
 
 /**
  * Whether the fault is the server's state, which may pass, and not this request's.

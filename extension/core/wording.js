@@ -32,7 +32,7 @@ const REASONS = {
   table: "in tables",
   quotation: "quoted",
   references: "in references",
-  not_prose: "not prose",
+  not_prose: "not ordinary prose",
   repetitive: "repetitive",
   footnote: "in footnotes",
   excluded: "left out by you",

@@ -1,5 +1,6 @@
 """Reads a request within limits, and answers it from a job without blocking the event loop."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
@@ -44,6 +45,9 @@ class Endpoint:
             if self._running > MAX_WAITING:
                 raise TellmarkError("busy", f"{MAX_WAITING} requests are waiting. Try again soon.")
             return await self._handler(request)
+        # Only a server that is shutting down cancels a request.
+        except asyncio.CancelledError:
+            return error_reply(TellmarkError("stopping", "The server is stopping. Start it again."))
         except Exception as error:
             return error_reply(error)
 

@@ -27,6 +27,7 @@ _STATUS = {
     "rewriter_slow": 504,
     "loading": 503,
     "failed": 503,
+    "stopping": 503,
     "busy": 503,
 }
 _log = logging.getLogger("tellmark")

@@ -66,7 +66,8 @@ def serve(
     )
     config = uvicorn.Config(
         create_app(engine, token),
-        log_level="error",
+        # Faults are logged where they are caught, without the text that they may quote.
+        log_level="critical",
         access_log=False,
         lifespan="off",
         ws="none",

@@ -83,6 +83,9 @@ def why_not_prose(
         return "too_short"
     if sum(word[0].isalpha() and len(word) < 40 for word in words) < 0.6 * len(words):
         return "not_prose"
+    # The scorer has seen little prose in capitals, and human text in them is often flagged.
+    if sum(map(str.isupper, words)) > 0.7 * len(words):
+        return "not_prose"
     return "not_prose" if _is_names(words, clauses) else None
 
 

@@ -90,12 +90,13 @@ def test_a_damaged_bundle_is_made_again(damage, home, tmp_path):
 
 def test_ctrl_c_under_load_ends_it_quietly():
     with Server() as busy, ThreadPoolExecutor(4) as clients:
-        for seed in range(4):
-            clients.submit(busy.detect, paragraphs=unseen_paragraphs(3000, seed))
+        jobs = [{"paragraphs": unseen_paragraphs(3000, seed)} for seed in range(4)]
+        asked = [clients.submit(busy.http.post, "/v1/detect", json=job) for job in jobs]
         until(lambda: psutil.Process(busy.process.pid).cpu_percent(0.3) > 20)
         busy.process.send_signal(signal.SIGINT)
         assert busy.process.wait(30) == 130
         assert "Traceback" not in busy.output
+        assert {each.result().json()["error"]["code"] for each in asked} == {"stopping"}
 
 
 def test_beyond_loopback_needs_a_token(tellmark):

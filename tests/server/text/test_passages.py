@@ -43,6 +43,7 @@ def groups(found):
         ("12 345 6789 " * 40, "not_prose", None),
         ("😀🎉 " * 80, "not_prose", None),
         ("Ada Moss, Lin Wei, Omar Haddad and Eva Novak, Institute of Arts", "not_prose", None),
+        (HUMAN[0].upper(), "not_prose", None),
         (FRENCH, "language", "fr"),
         (
             "Der Gemeinderat hat gestern beschlossen, die Arbeiten an der Brücke zu verschieben. "
