@@ -25,6 +25,14 @@ from tellmark_export.tracing import install_optimum
 
 # GPT-2's multiplications for one token: twelve layers, and the vocabulary.
 _PRODUCTS_A_TOKEN = 12 * 12 * 768**2 + 50_257 * 768
+# Optimum's command would need ONNX Runtime in its environment, only to relabel the axes.
+_PLAIN_EXPORT = """
+import pathlib, sys, transformers
+from optimum.exporters.onnx import export, model_configs
+model = transformers.AutoModelForCausalLM.from_pretrained(sys.argv[1], use_cache=False)
+config = model_configs.GPT2OnnxConfig(model.config, "text-generation")
+export(model, config, pathlib.Path(sys.argv[2]), disable_dynamic_axes_fix=True)
+"""
 
 
 def measure() -> Iterator[Row]:
@@ -56,9 +64,9 @@ def measure() -> Iterator[Row]:
 def _plain_export(folder: Path) -> onnxruntime.InferenceSession:
     if not optimum_python():
         install_optimum()
-    command = [str(optimum_python()), "-m", "optimum.exporters.onnx", "--task", "text-generation"]
-    model = ["--model", str(fetch("gpt2", BUILT_IN["gpt2"]))]
-    subprocess.run([*command, *model, str(folder)], check=True, capture_output=True)
+    paths = [str(fetch("gpt2", BUILT_IN["gpt2"])), str(folder / "model.onnx")]
+    command = [str(optimum_python()), "-c", _PLAIN_EXPORT, *paths]
+    subprocess.run(command, check=True, capture_output=True)
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(folder / "model.onnx", options, [CPU])

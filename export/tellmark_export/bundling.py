@@ -102,6 +102,7 @@ def _write(draft: Path, origin: Origin, order: ExportOrder, source: Source, say:
 def _measure(bundle: Bundle, origin: Origin) -> tuple[float, float]:
     """The mean error in surprisal, and tokens a second with every core or the GPU busy."""
     scorer, texts = Scorer(bundle), origin.check_texts
+    scorer.opening.join()
     try:
         found = np.concatenate([each.signals[:, 0] for each in scorer.score_batch(texts)])
     except TellmarkError:

@@ -31,9 +31,9 @@ class Scorer:
         """How many windows are worth running at once."""
         # One run on each core scores most in a second; one run on all of them answers soonest.
         self._one_core = self._all_cores = open_session(graph, self.cores, device)
-        small = sum(self.manifest.sizes.values()) < _MOST_BYTES_TO_DOUBLE
-        if device == "cpu" and self.cores > 1 and small:
-            self._one_core = open_session(graph)
+        # Until the second session is open the first one serves, so no start waits for it.
+        self.opening = threading.Thread(target=self._open_one_core, args=[graph])
+        self.opening.start()
         # A GPU has the memory for one batch; the other threads classify the last ones meanwhile.
         self._places = threading.Semaphore(1 if device == "cuda" else self.cores)
 
@@ -64,6 +64,11 @@ class Scorer:
                 f"`tellmark export {self.manifest.name} --precision float32`.",
             )
         return scored
+
+    def _open_one_core(self, graph: str) -> None:
+        small = sum(self.manifest.sizes.values()) < _MOST_BYTES_TO_DOUBLE
+        if self.manifest.device == "cpu" and self.cores > 1 and small:
+            self._one_core = open_session(graph)
 
     def _run(self, session: onnxruntime.InferenceSession, tokens: np.ndarray) -> list[np.ndarray]:
         device, binding = self.manifest.device, session.io_binding()

@@ -9,12 +9,15 @@ import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import treelite
 
 from tellmark.arrays import Doubles, Floats
 from tellmark.storage import cache_folder
+
+if TYPE_CHECKING:
+    import treelite
 
 STAGES = 3
 _LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -28,7 +31,9 @@ def library_path(compiled: Path, stage: int) -> Path:
     return compiled / f"stage{stage + 1}{_LIBRARY_SUFFIX}"
 
 
-def load_forest(classifier: Path, stage: int) -> treelite.Model:
+def load_forest(classifier: Path, stage: int) -> "treelite.Model":
+    import treelite  # It brings SciPy, which can then load while the scorer does.
+
     forest = gzip.decompress(forest_path(classifier, stage).read_bytes())
     return treelite.frontend.from_xgboost_ubjson(forest)
 
@@ -73,5 +78,7 @@ def _native(library: Path) -> Callable[[Floats], Floats]:
 
 
 def _interpreted(classifier: Path, stage: int) -> Callable[[Floats], Floats]:
+    import treelite
+
     forest = load_forest(classifier, stage)
     return lambda rows: treelite.gtil.predict(forest, rows, nthread=1, pred_margin=True)
