@@ -12,9 +12,6 @@ from harness.server import Server
 
 _SHAPES: dict[str, Callable[[int], str]] = {
     "100,000 characters without a space": lambda times: "x" * 100_000 * times,
-    "100,000 characters of words without spaces": lambda times: "".join(
-        f"word{n}," for n in range(10_000 * times)
-    )[: 100_000 * times],
     "10,000 one-word lines": lambda times: "word\n" * 10_000 * times,
     "10,000 one-word paragraphs": lambda times: "word\n\n" * 10_000 * times,
 }

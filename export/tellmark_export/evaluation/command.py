@@ -87,10 +87,13 @@ def evaluate(options: EvaluateOptions) -> None:
             figures[f"diveye-cv{suffix}"]["features"] = found
 
     first = next(iter(figures.values()))
-    if whole:
+    has_verdicts = names[0] in TRAINED
+    if (whole or options.traps) and not has_verdicts:
+        console.print("--documents and --traps apply only if tellmark or diveye is named first.")
+    if whole and has_verdicts:
         first["documents"] = whole_figures(detectors.runner(names[0]), whole)
         first["spliced"] = spliced_figures(detectors.runner(names[0]), whole)
-    if options.traps:
+    if options.traps and has_verdicts:
         first["traps"] = trap_figures(detectors.runner(names[0]), samples)
     print(json.dumps(figures, indent=1) if options.json else "\n".join(tables(figures)))
     if options.plots:
@@ -104,10 +107,6 @@ def _names(options: EvaluateOptions) -> list[str]:
         fault = f"There is no detector {unknown[0]!r}. Choose from: {', '.join(NAMES)}."
     elif set(names) & set(DEEP) and not (options.deep and not _whole(options)):
         fault = "2d and tellmark+content need --rewriter, and passages rather than whole texts."
-    elif (options.documents or options.traps) and names[0] not in TRAINED:
-        fault = (
-            "--documents and --traps need verdicts. Put tellmark or diveye first in --detectors."
-        )
     elif options.raw and set(names) & set(TRAINED):
         fault = "tellmark and diveye always normalise. With --raw, try --detectors diveye-cv."
     elif options.each_generator and options.plots:

@@ -10,7 +10,7 @@ from tellmark.errors import TellmarkError
 from tellmark.http.replies import error_reply
 from tellmark.loopback import is_loopback
 
-_LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?", re.IGNORECASE)
+_LOOPBACK = re.compile(r"(?:127(?:\.\d{1,3}){3}|localhost|\[::1\])(?::\d{1,5})?", re.IGNORECASE)
 # An extension's id differs between installs, so any extension is let in.
 _EXTENSION = re.compile(r"(?:chrome|moz)-extension://[a-z0-9-]+")
 
