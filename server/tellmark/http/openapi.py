@@ -4,7 +4,8 @@ from importlib.metadata import version
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+from pydantic_core.core_schema import TupleSchema
 
 from tellmark.http.exchange import NDJSON
 from tellmark.http.routes import OPERATIONS, Operation
@@ -14,9 +15,20 @@ _REFERENCE = "#/components/schemas/{model}"
 _BYTES: dict[str, Any] = {"schema": {"type": "string", "format": "binary"}}
 
 
+class _PlainArrays(GenerateJsonSchema):
+    """Tools stumble on `prefixItems`, and every tuple here is a pair of one type."""
+
+    def tuple_schema(self, schema: TupleSchema) -> JsonSchemaValue:
+        described = super().tuple_schema(schema)
+        described["items"] = described.pop("prefixItems")[0]
+        return described
+
+
 def openapi_document() -> dict[str, Any]:
     models = [m for each in OPERATIONS for m in (each.body, each.reply, ErrorReply) if m]
-    _, schemas = models_json_schema([(m, "validation") for m in models], ref_template=_REFERENCE)
+    _, schemas = models_json_schema(
+        [(m, "validation") for m in models], ref_template=_REFERENCE, schema_generator=_PlainArrays
+    )
     return {
         "openapi": "3.1.0",
         "info": {"title": "Tellmark", "version": version("tellmark")},
