@@ -11,7 +11,7 @@ import pytest
 from harness import ROOT
 from harness.browser import program
 from harness.server import Server
-from harness.texts import AI
+from harness.texts import AI, MANUAL, generated
 
 
 def run(*command, **options):
@@ -49,6 +49,13 @@ def test_an_installed_package_serves_and_hands_out_its_extension(source, clone, 
     with Server(command=[tellmark]) as server:
         assert server.detect(text=AI[0])["document"]["verdict"] == "ai"
         assert server.http.get("/reader/main.js").status_code == 200
+    rows = [{"text": t, "label": "ai"} for t in generated(6)] + [
+        {"text": t, "label": 0} for t in MANUAL[:6]
+    ]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert "| lrr " in run(
+        tellmark, "evaluate", tmp_path / "a.jsonl", "--detectors", "tellmark,lrr"
+    )
     steps = run(tellmark, "extension", env={"TELLMARK_HOME": str(tmp_path)})
     assert str(tmp_path / "data/extension/manifest.json") in steps
     assert (tmp_path / "data/extension/page/main.js").exists()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,7 +27,6 @@ from tellmark_export.data.sampling import Sample
 from tellmark_export.evaluation import fitted
 from tellmark_export.evaluation.passages import Outcomes, Passages
 from tellmark_export.evaluation.runner import Runner
-from tellmark_export.training.booster import fit_logistic
 from tellmark_export.training.examples import prior_weights
 
 METRICS = {
@@ -133,7 +133,9 @@ class Detectors:
 
 def _metric(scores: Doubles, passages: Passages) -> Outcomes:
     """A metric has no threshold of its own, so each passage gets one from other groups."""
-    if not fitted.can_cross_validate(passages.positive, passages.groups):
+    if not find_spec("sklearn") or not fitted.can_cross_validate(
+        passages.positive, passages.groups
+    ):
         return Outcomes(scores, None)
     return Outcomes(scores, _fitted(fitted.threshold, scores[:, None], passages).flagged)
 
@@ -145,6 +147,8 @@ def _fitted(learner: fitted.Learner, rows: Doubles, passages: Passages) -> Outco
 
 def _expression_alone(card: DeepCard, level: Level, expressions: list[float]) -> Doubles:
     """The log-odds that the card's training texts give without their content scores."""
+    from tellmark_export.training.booster import fit_logistic
+
     types = np.array([TYPES.index(point.type) for point in card.points])
     bounds = card.low[0], card.high[0]
     seen = np.clip([[point.expression] for point in card.points], *bounds)

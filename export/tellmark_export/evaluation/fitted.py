@@ -1,22 +1,18 @@
-"""Detectors that are fitted on the file itself, and scored on the groups left out."""
+"""Detectors that are fitted on the file itself, and scored on the groups left out.
+
+Each imports its library when it is used, since the other detectors need no `train` extra.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import xgboost
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from tellmark.arrays import Doubles, Floats, Integers
 from tellmark.errors import TellmarkError
 from tellmark.features import DIVEYE
 from tellmark.signals import SIGNALS
 from tellmark_export.evaluation.metrics import Flags, auroc
-from tellmark_export.training.booster import PAPER
 from tellmark_export.training.examples import FOLDS
 
 Learner = Callable[[Flags], Any]
@@ -24,14 +20,24 @@ Learner = Callable[[Flags], Any]
 
 
 def paper_trees(answers: Flags) -> Any:
+    import xgboost
+
+    from tellmark_export.training.booster import PAPER
+
     return xgboost.XGBClassifier(**PAPER, scale_pos_weight=np.sum(~answers) / np.sum(answers))
 
 
 def forest(_: Flags) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
     return RandomForestClassifier(class_weight="balanced", random_state=42)
 
 
 def threshold(_: Flags) -> Any:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
     return make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced"))
 
 
@@ -52,6 +58,8 @@ def can_cross_validate(answers: Flags, groups: Integers) -> bool:
 
 def cross_validate(learner: Learner, rows: Doubles, answers: Flags, groups: Integers) -> Doubles:
     """Each row's probability, at even odds, from a classifier that did not see its group."""
+    from sklearn.model_selection import StratifiedGroupKFold
+
     if not can_cross_validate(answers, groups):
         raise TellmarkError(
             "too_few_texts", f"Cross-validation needs {FOLDS} groups of AI text and of other text."
