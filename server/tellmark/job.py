@@ -64,8 +64,10 @@ class Job:
 
     def cancel(self) -> None:
         """Drop what has not been scored yet."""
-        for future in (*self._futures, *self._places):
+        for future in self._futures:
             future.cancel()
+        for place in self._places:
+            place.cancel()
 
     def paragraphs(self) -> Iterator[ParagraphResult]:
         """Each paragraph in order, as soon as it is judged."""

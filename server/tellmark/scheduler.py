@@ -28,7 +28,7 @@ class Scheduler(Generic[Item, Result]):
         self._batch = batch
         self._pool = ThreadPoolExecutor(workers, "tellmark-scorer")
         self._lock = threading.Lock()
-        self._queue: list[tuple[int, int, Item, Future[Result]]] = []
+        self._queue: list[tuple[int, bool, int, Item, Future[Result]]] = []
         self._arrivals = itertools.count()
         self._turn = 0
         self._running = 0
@@ -37,8 +37,11 @@ class Scheduler(Generic[Item, Result]):
         """Cancelling a future drops its item."""
         futures: list[Future[Result]] = [Future() for _ in items]
         with self._lock:
-            for turn, (item, future) in enumerate(zip(items, futures, strict=True), self._turn):
-                heapq.heappush(self._queue, (turn, next(self._arrivals), item, future))
+            # Newcomers lead the next turn. If they joined this one, a stream of short requests
+            # would never let it end.
+            for at, (item, future) in enumerate(zip(items, futures, strict=True)):
+                place = (self._turn + 1 + at, at > 0, next(self._arrivals))
+                heapq.heappush(self._queue, (*place, item, future))
         # The pool is first come, first served, so it is given turns rather than items.
         for _ in items:
             self._pool.submit(self._take_turn)
@@ -68,12 +71,12 @@ class Scheduler(Generic[Item, Result]):
         front = [heapq.heappop(self._queue) for _ in range(count)]
         if not front:
             return []
-        self._turn, length = front[0][0], len(front[0][2])
-        front.sort(key=lambda entry: abs(len(entry[2]) - length))
+        self._turn, length = front[0][0], len(front[0][3])
+        front.sort(key=lambda entry: abs(len(entry[3]) - length))
         for entry in front[self._batch :]:
             heapq.heappush(self._queue, entry)
         return [
             (item, future)
-            for _, _, item, future in front[: self._batch]
+            for _, _, _, item, future in front[: self._batch]
             if future.set_running_or_notify_cancel()
         ]

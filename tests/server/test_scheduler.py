@@ -32,3 +32,21 @@ def test_batches_are_of_like_length_and_cross_requests():
     gate.set()
     assert [future.result() for future in futures] == ["A", "BBBBBB", "CCCCCC", "D"]
     assert batches[1:] == [["a", "d"], ["bbbbbb", "cccccc"]]
+
+
+def test_a_stream_of_short_requests_does_not_starve_a_long_one():
+    gate, done = threading.Event(), []
+
+    def work(items, _):
+        gate.wait()
+        done.extend(items)
+        if items == ["short"] and len(done) < 100:
+            scheduler.submit(["short"])
+        return items
+
+    scheduler = Scheduler(work, workers=1)
+    scheduler.submit(["short"])
+    long = scheduler.submit(["a", "b", "c"])
+    gate.set()
+    wait(long)
+    assert done.index("c") < 8
