@@ -49,5 +49,5 @@ def test_sixteen_clients_meet_no_error_and_memory_stays_flat(minutes):
             sizes.append(psutil.Process(server.process.pid).memory_info().rss >> 20)
         assert [each.exception() for each in clients] == [None] * 16
     print(f"{next(seeds)} requests; resident MB: {sizes}")
-    # The cache of recent scores fills by about 1 MB a minute, up to its limit.
+    # The cache of recent scores grows until it reaches its limit.
     assert sizes[-1] - sizes[4] < 30
