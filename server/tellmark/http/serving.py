@@ -3,6 +3,7 @@
 import errno
 import mimetypes
 import os
+import signal
 import socket
 
 import uvicorn
@@ -74,6 +75,8 @@ def serve(
         proxy_headers=False,
         timeout_graceful_shutdown=1,
     )
+    # Uvicorn stops on Ctrl-C even where the shell ignores it, and then passes it on to this.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     engine.start(announce)
     uvicorn.Server(config).run([listener])
 

@@ -53,11 +53,18 @@ def test_a_full_queue_says_when_to_retry_and_empties_when_clients_leave(server):
 
 
 def test_large_bodies_together_cannot_fill_the_memory(server):
-    large = b"%PDF-" + bytes(5 << 20)
-    with ExitStack() as stack:
-        for _ in range(limits.MAX_HELD_BYTES // limits.MAX_FILE_BYTES):
-            upload = stack.enter_context(begin_upload(server, "/v1/read", limits.MAX_FILE_BYTES))
-            upload.sendall(bytes(limits.MAX_FILE_BYTES - 2))
-        until(lambda: server.http.post("/v1/read", content=large).status_code == 503)
-        assert server.detect(text=AI[0])["document"]["verdict"] == "ai"
+    large = b"%PDF-" + bytes(10 << 20)
+
+    def is_refused():
+        with ExitStack() as stack:
+            for _ in range(limits.MAX_HELD_BYTES // limits.MAX_FILE_BYTES):
+                size = limits.MAX_FILE_BYTES
+                stack.enter_context(begin_upload(server, "/v1/read", size)).sendall(
+                    bytes(size - 2**20)
+                )
+            assert server.detect(text=AI[0])["document"]["verdict"] == "ai"
+            return server.http.post("/v1/read", content=large).status_code == 503
+
+    # Tried again if it overtakes the end of an upload, which is then the one refused.
+    until(is_refused, 60)
     until(lambda: server.http.post("/v1/read", content=large).status_code == 422)
